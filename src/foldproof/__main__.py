@@ -1,0 +1,3 @@
+from foldproof.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Tests a paper's printed numbers."""

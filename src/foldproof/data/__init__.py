@@ -1,0 +1,1 @@
+"""Reads, derives and simulates tables."""

@@ -1,0 +1,1 @@
+"""Data scans, contracts and replays, for both producers of a record."""

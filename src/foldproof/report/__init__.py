@@ -1,0 +1,1 @@
+"""Renders a record and its findings."""

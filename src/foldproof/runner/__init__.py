@@ -1,0 +1,1 @@
+"""Executes a spec and records what each step was handed."""

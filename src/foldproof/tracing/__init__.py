@@ -1,0 +1,1 @@
+"""Runs someone else's script and records what it does."""
