@@ -32,8 +32,8 @@ class Commands(click.Group):
             click.echo(str(Problem(error.strerror or str(error), remedy, file)), err=True)
         except KeyboardInterrupt:
             click.echo("\ninterrupted", err=True)
-            ctx.exit(130)
-        ctx.exit(2)
+            raise SystemExit(130) from None
+        raise SystemExit(2)
 
 
 @click.group(cls=Commands)
