@@ -1,0 +1,1 @@
+"""Leakage as information flow: change what must not matter, replay, and compare."""
