@@ -73,6 +73,9 @@ class Record:
     undecided: dict[str, str] = field(default_factory=dict)
     # What a reader should know of how the work went, such as a class too rare for the folds.
     notes: list[str] = field(default_factory=list)
+    fail_on: Literal["error", "warning"] = "error"
+    # The file of printed claims that the report sets beside the run.
+    claims: str | None = None
     tables: Tables = field(default_factory=dict)
 
     def locate(self, place: Place | None) -> Location:

@@ -170,4 +170,6 @@ class Threshold(Section):
     method: Literal["youden", "f1", "sensitivity"] = "youden"
     target: Share = 0.9
     """The sensitivity to reach, for that method."""
+    at: Share | None = None
+    """A threshold stated in advance, in place of a chosen one."""
     rows: ChosenOn = "training"

@@ -71,6 +71,7 @@ def _models(spec: Spec) -> Iterator[Fault]:
 
 
 def _steps(spec: Spec) -> Iterator[Fault]:
+    resampled = False
     for key, step in all_steps(spec):
         shared = key.startswith("preprocessing")
         if step.kind == "resample" and spec.outcome.kind == "continuous":
@@ -79,8 +80,12 @@ def _steps(spec: Spec) -> Iterator[Fault]:
             yield key, "resampling is fitted on `training` or `all` rows", "change `fit_on`"
         if step.kind == "impute" and not (shared and step is spec.imputation):
             yield key, "a study imputes once, for all models", "keep one step, in `preprocessing`"
-        if step.fit_on == "all" and not shared:
-            yield key, "only a shared step can see all rows", "move it to `preprocessing`"
+        if step.kind == "impute" and step.compare and spec.outcome.kind == "continuous":
+            yield key, "imputers are compared with a classifier", "remove `compare`"
+        if step.fit_on == "all" and (resampled or not shared):
+            remedy = "move it to `preprocessing`, above any resampling"
+            yield key, "a step in this place cannot see all rows", remedy
+        resampled = resampled or (step.kind == "resample" and step.fit_on == "training")
 
 
 def _rest(spec: Spec) -> Iterator[Fault]:

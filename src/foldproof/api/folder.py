@@ -1,0 +1,155 @@
+"""A run's folder: one writer at a time, no stale output, and no user's file lost.
+
+Outputs are written under private/staging and moved into place when complete. A manifest of their
+hashes tells our files from those that a user added or edited.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from foldproof.api.result import Result
+from foldproof.audit.judge import judge
+from foldproof.errors import InputError, Problem
+from foldproof.record.findings import Audit, Finding
+from foldproof.record.record import Record
+from foldproof.record.storage import load_record, save_record
+from foldproof.report import formats
+
+MARKER = ".foldproof"
+AUDIT_FILES = ("audit.json", "audit.html")
+
+
+@contextmanager
+def claimed(out: Path) -> Iterator[None]:
+    if out.is_file() or (out.is_dir() and any(out.iterdir()) and not (out / MARKER).exists()):
+        remedy = "give --out a new or empty folder"
+        raise InputError(Problem("this holds files that no run wrote", remedy, str(out)))
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARKER).touch()
+    (out / "private").mkdir(mode=0o700, exist_ok=True)
+    lock = FileLock(out / "private" / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        remedy = "wait for it to end, or give --out another folder"
+        raise InputError(Problem("another run is using this folder", remedy, str(out))) from None
+    try:
+        (out / "private" / ".gitignore").write_text("*\n")
+        _withdraw(out)
+        yield
+    finally:
+        lock.release()
+
+
+def publish(record: Record, audit: Audit, out: Path, map: Callable[..., Any] = map) -> None:
+    record.fail_on = audit.fail_on
+    save_record(record, out / "private" / "record")
+    _write_outputs(record, audit, out, map)
+
+
+def verdict(record: Record, fail_on: Literal["error", "warning"] = "error") -> Audit:
+    """The rules' audit, and a failure if the spec requires checklist items that are incomplete."""
+    audit = judge(record, fail_on=fail_on)
+    if record.producer != "run" or not record.protocol or not record.protocol.spec.report.require:
+        return audit
+    from foldproof.report.checklists.tripod import unmet
+
+    if "metrics" not in record.tables or not (items := unmet(record)):
+        return audit
+    finding = Finding(
+        "checklist-incomplete",
+        "error",
+        "required TRIPOD+AI items are not complete: " + ", ".join(items),
+        "answer each under `report.answers`",
+        record.locate("report.require"),
+        {"items": items},
+    )
+    return replace(audit, findings=[*audit.findings, finding])
+
+
+def render(folder: str | Path) -> Result:
+    """Judge a run's record again and rewrite its outputs. Nothing is fitted."""
+    out = Path(folder)
+    record = load_record(out / "private" / "record")
+    audit = verdict(record, record.fail_on)
+    (out / MARKER).touch()
+    with claimed(out):
+        _write_outputs(record, audit, out, map)
+    return Result(audit, record, out)
+
+
+def _write_outputs(record: Record, audit: Audit, out: Path, map: Callable[..., Any]) -> None:
+    from foldproof.report import writing
+
+    staging = out / "private" / "staging"
+    staging.mkdir(exist_ok=True)
+    (staging / "audit.json").write_text(formats.render(audit, "json"), encoding="utf-8")
+    writing.write_audit_page(record, audit, staging)
+    names = list(AUDIT_FILES)
+    if "metrics" in record.tables:
+        writing.write_metrics(record, staging)
+        names.append("metrics.csv")
+        if audit.passed:
+            writing.write_report(record, audit, staging, _claims(record), map=map)
+            if "profiles" in record.tables:
+                writing.write_profiles(record, out / "private")
+            names += [
+                path.relative_to(staging).as_posix()
+                for kind in ("figures", "tables")
+                for path in sorted((staging / kind).glob("*"))
+            ]
+            names += ["checklist.json", "report.docx", "report.html"]
+    manifest = {name: _hash(staging / name) for name in names}
+    (staging / "manifest").write_text(json.dumps(manifest))
+    (staging / "manifest").replace(out / "private" / "published.json")
+    for name in names:
+        (out / name).parent.mkdir(exist_ok=True)
+        _keep_aside(out / name)
+        (staging / name).replace(out / name)
+
+
+def _claims(record: Record) -> Any:
+    if not record.claims:
+        return None
+    from foldproof.claims.judge import judge_claims
+
+    return judge_claims(Path(record.claims), record)
+
+
+def _withdraw(out: Path) -> None:
+    """Take the last run's outputs out of sight. Staging keeps them, to spare redrawing."""
+    published: dict[str, str] = {}
+    with suppress(OSError, ValueError):
+        published = json.loads((out / "private" / "published.json").read_text())
+    (out / "private" / "profiles.html").unlink(missing_ok=True)
+    reports = ("report.html", "report.docx", "checklist.json", "metrics.csv", *AUDIT_FILES)
+    for name in dict.fromkeys([*reports, *published]):
+        path = out / name
+        if not path.is_file() or not path.resolve().is_relative_to(out.resolve()):
+            continue
+        if _hash(path) == published.get(name):
+            target = out / "private" / "staging" / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            path.replace(target)
+        else:
+            _keep_aside(path)
+    for kind in ("figures", "tables"):
+        with suppress(OSError):
+            (out / kind).rmdir()
+
+
+def _keep_aside(path: Path) -> None:
+    """An edited report is the user's work: rename it, never overwrite it."""
+    if path.is_file():
+        path.replace(path.with_name(f"{path.stem}.edited-{_hash(path)[:8]}{path.suffix}"))
+
+
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

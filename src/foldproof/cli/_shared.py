@@ -1,0 +1,44 @@
+"""Options and endings that several commands have in common."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+if TYPE_CHECKING:
+    from foldproof.record.findings import Audit
+
+PATH = click.Path(path_type=Path)
+
+format_option = click.option(
+    "--format",
+    "format",
+    type=click.Choice(["text", "json", "sarif", "junit", "markdown"]),
+    default="text",
+    show_default=True,
+    help="What to write to standard output.",
+)
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning"]),
+    default="error",
+    show_default=True,
+    help="The least severe finding that fails the gate.",
+)
+allow_import_option = click.option(
+    "--allow-import",
+    metavar="PACKAGE",
+    multiple=True,
+    help="Let the spec name estimators from this package, whose code then runs.",
+)
+data_option = click.option("--data", type=PATH, help="The data file, in place of the spec's.")
+simulate_option = click.option(
+    "--simulate", is_flag=True, help="Use generated rows in place of the real data."
+)
+
+
+def finish(audit: "Audit", format: str) -> NoReturn:
+    from foldproof.report.formats import render
+
+    click.echo(render(audit, format).rstrip("\n"))
+    raise SystemExit(audit.exit_code)

@@ -1,0 +1,153 @@
+"""Schedules a graph of tasks, skipping those that have a checkpoint."""
+
+import heapq
+import pickle
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from pathlib import Path
+from typing import Any, Self
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from foldproof.errors import InputError, Problem
+from foldproof.runner.execution import worker
+from foldproof.runner.execution.pools import DaskPool, LocalPool
+from foldproof.runner.execution.store import Store
+from foldproof.runner.execution.tasks import Task, is_given
+
+MOST_RESTARTS = 2
+
+
+class Session:
+    def __init__(
+        self, folder: Path, *, jobs: int = 1, scheduler: str | None = None, progress: bool = False
+    ) -> None:
+        self.store = Store(folder)
+        self.progress = progress
+        self.computed = 0
+        self._used: set[str] = set()
+        self._pool: LocalPool | DaskPool | None = None
+        if scheduler:
+            self._pool = DaskPool(self.store, scheduler)
+        elif jobs > 1:
+            self._pool = LocalPool(self.store, jobs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self._pool:
+            self._pool.close()
+        if failure is None and self.computed:
+            self.store.keep_only(self._used)
+
+    def run(self, tasks: Sequence[Task], title: str = "") -> None:
+        """Compute whatever these tasks still lack. `result` then loads each."""
+        seen: set[str] = set()
+        todo: list[Task] = []
+        for task in tasks:
+            self._mark(task)
+            self._plan(task, seen, todo)
+        if not todo:
+            return
+        bar = tqdm(
+            total=len(todo),
+            desc=title,
+            unit="task",
+            disable=not (self.progress and title),
+            mininterval=0.2 if sys.stderr.isatty() else 30,
+            smoothing=0,
+        )
+        with bar:
+            if self._pool:
+                self._on_pool(self._pool, todo, bar)
+            else:
+                self._here(todo, bar)
+
+    def result(self, task: Task) -> Any:
+        if is_given(task) or task.inline:
+            return task.call(self.result)
+        return worker.load(self.store.path(task.key))
+
+    def map(self, function: Callable[[Any], Any], items: Iterable[Any], title: str = "") -> list:
+        tasks = [Task(function, (item,), title) for item in items]
+        self.run(tasks, title)
+        return [self.result(task) for task in tasks]
+
+    def remember(self, task: Task, compute: Callable[[], Any]) -> Any:
+        """The result of work that stays in this process; `task` only names its inputs."""
+        self._mark(task)
+        if not self.store.has(task.key):
+            with threadpool_limits(1):
+                self._save(task, pickle.dumps(compute(), protocol=5))
+        return self.result(task)
+
+    def _mark(self, task: Task) -> None:
+        if task.key not in self._used:
+            self._used.add(task.key)
+            for needed in task.needs():
+                self._mark(needed)
+
+    def _plan(self, task: Task, seen: set[str], todo: list[Task]) -> None:
+        if task.key in seen:
+            return
+        seen.add(task.key)
+        if is_given(task):
+            if self._pool and not self.store.has(task.key):
+                self.store.put(task.key, pickle.dumps(task.args[0], protocol=5))
+        elif not self.store.has(task.key):
+            for needed in task.needs():
+                self._plan(needed, seen, todo)
+            todo.append(task)
+
+    def _save(self, task: Task, pickled: bytes) -> None:
+        self.store.put(task.key, pickled)
+        self.computed += 1
+
+    def _here(self, todo: list[Task], bar: tqdm) -> None:
+        with threadpool_limits(1):
+            for task in todo:
+                self._save(task, pickle.dumps(task.call(self.result), protocol=5))
+                bar.update()
+
+    def _on_pool(self, pool: LocalPool | DaskPool, todo: list[Task], bar: tqdm) -> None:
+        for _ in range(MOST_RESTARTS + 1):
+            try:
+                return self._feed(pool, [t for t in todo if not self.store.has(t.key)], bar)
+            except BrokenExecutor:
+                pool.close()
+            except (CancelledError, RuntimeError) as error:
+                if isinstance(pool, LocalPool):
+                    raise
+                raise InputError(_lost("the cluster was lost")) from error
+        raise InputError(_lost("workers keep dying, perhaps for lack of memory"))
+
+    def _feed(self, pool: LocalPool | DaskPool, todo: list[Task], bar: tqdm) -> None:
+        keys = {task.key for task in todo}
+        lacks = [{needed.key for needed in task.needs()} & keys for task in todo]
+        takers = defaultdict(list)
+        for position, lacking in enumerate(lacks):
+            for key in lacking:
+                takers[key].append(position)
+        ready = [position for position, lacking in enumerate(lacks) if not lacking]
+        running: dict[Future[bytes], Task] = {}
+        while ready or running:
+            room = 2 * pool.size
+            while ready and len(running) < room:
+                task = todo[heapq.heappop(ready)]
+                running[pool.submit(task)] = task
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                task = running.pop(future)
+                self._save(task, future.result())
+                bar.update()
+                for position in takers[task.key]:
+                    lacks[position].remove(task.key)
+                    if not lacks[position]:
+                        heapq.heappush(ready, position)
+
+
+def _lost(cause: str) -> Problem:
+    return Problem(cause, "run again, with fewer --jobs if need be: finished tasks are kept")

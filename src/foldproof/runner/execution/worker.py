@@ -1,0 +1,84 @@
+"""What runs in a worker, local or on a cluster."""
+
+import os
+import pickle
+import threading
+import time
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from foldproof.errors import InputError, Problem
+from foldproof.runner.execution import environment
+from foldproof.runner.execution.tasks import Task, is_given, substitute
+
+# shap, lime and Keras use global random state, so a process does one task at a time.
+_turn = threading.Lock()
+# The last shared table that this process unpickled.
+_given: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class _Stored:
+    key: str
+    shared: bool
+
+
+def detach(task: Task) -> Task:
+    """A copy to send: the tasks that it needs are reduced to their keys."""
+
+    def stub(needed: Task) -> Task:
+        return detach(needed) if needed.inline else Task(_Stored, (needed.key, is_given(needed)))
+
+    return replace(task, args=tuple(substitute(list(task.args), stub)))
+
+
+def load(source: Path | bytes) -> Any:
+    if isinstance(source, bytes):
+        return pickle.loads(source)
+    with source.open("rb") as file:
+        return pickle.load(file)
+
+
+def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: str) -> bytes:
+    if signature != environment.signature():
+        message = "a worker has other versions of foldproof or its libraries than this machine"
+        raise InputError(Problem(message, "install the same versions everywhere, and run again"))
+
+    def resolve(task: Task) -> Any:
+        if task.inline:
+            return task.call(resolve)
+        stored = _Stored(*task.args)
+        if not stored.shared:
+            return load(sources[stored.key])
+        if stored.key not in _given:
+            _given.clear()
+            _given[stored.key] = load(sources[stored.key])
+        return _given[stored.key]
+
+    with _turn:
+        _one_thread()
+        return pickle.dumps(pickle.loads(pickled_task).call(resolve), protocol=5)
+
+
+@cache
+def _one_thread() -> None:
+    """Workers already fill the cores, and a sum's last digits depend on its thread count."""
+    import sklearn.linear_model  # noqa: F401 (loads the BLAS and OpenMP libraries to limit)
+
+    threadpool_limits(1)
+
+
+def start(parent: int) -> None:
+    """Prepare a local worker, which must not outlive a killed run."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    _one_thread()
