@@ -1,0 +1,58 @@
+"""Scans of a table's values, for both producers.
+
+`table` holds the predictors of all source rows, in any dtypes; `outcome` has one entry for each
+source row; `rows` are the positions to look at. No result depends on the order of the rows.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from foldproof.probes.scans.columns import Scanned, prepare
+from foldproof.probes.scans.duplicates import copy_codes
+from foldproof.probes.scans.missingness import missingness
+from foldproof.record.observations import Duplicates, Missingness
+from foldproof.record.record import Record
+
+
+def find_duplicates(table: pd.DataFrame, outcome: ArrayLike | None, rows: ArrayLike) -> Duplicates:
+    data = prepare(table, outcome, rows)
+    return _duplicates(data, copy_codes(data))
+
+
+def probe_missingness(
+    table: pd.DataFrame,
+    outcome: ArrayLike,
+    kind: str,
+    rows: ArrayLike,
+    groups: np.ndarray | None = None,
+) -> Missingness:
+    return missingness(prepare(table, outcome, rows, groups), kind)
+
+
+def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: ArrayLike) -> None:
+    """Fill the record's empty scan fields. Two of the scans need `record.target` and an outcome."""
+    data = cache(lambda: prepare(table, outcome, rows, record.rows.groups))
+    copies = cache(lambda: copy_codes(data()))
+
+    def fill(field: str, rule: str, find: Callable[[], object]) -> None:
+        if getattr(record, field) is None:
+            try:
+                setattr(record, field, find())
+            except Exception as error:
+                # The error's text could quote a cell.
+                record.undecided[rule] = f"the scan of the data failed ({type(error).__name__})"
+
+    target = record.target
+    fill("duplicates", "duplicate-rows", lambda: _duplicates(data(), copies()))
+    if target and outcome is not None:
+        fill("missingness", "informative-missingness", lambda: missingness(data(), target.kind))
+
+
+def _duplicates(data: Scanned, codes: np.ndarray) -> Duplicates:
+    copies = np.full(data.count, -1)
+    copies[data.rows] = codes
+    return Duplicates(copies)

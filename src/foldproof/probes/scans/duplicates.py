@@ -1,0 +1,135 @@
+"""Rows that repeat more than coincidence explains.
+
+Two estimates of coincidence guard each other. A dependence tree gives each row its chance of a
+twin. Rows that differ in one column alone show how crowded the table really is, whatever the
+dependence between its columns.
+"""
+
+import numpy as np
+from scipy.special import pdtrc
+
+from foldproof.probes.scans.columns import Column, Scanned, codes_of, matches, mix
+
+# Rows are judged in bands of their expected number of chance twins, the rarest first.
+BANDS = (1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
+# A band's repeats are copies when there are this many times more than chance gives.
+EXCESS = 2.0
+SIGNIFICANCE = 1e-3
+# A detailed record has this many values, in a table with a few columns of many levels. Where
+# few rows repeat, a match on all of it counts even if chance could explain it.
+DETAILED_VALUES, DETAILED_COLUMNS, MANY_LEVELS, FEW_REPEATS = 15, 4, 10, 0.08
+TREE_ROWS = 1_000
+TREE_COLUMNS = 60
+
+
+def copy_codes(data: Scanned) -> np.ndarray:
+    """For each scanned row, a code that its copies share, or -1."""
+    codes = np.full(len(data.rows), -1)
+    measured = [column for column in data.columns if not column.is_id]
+    views = [data.columns] + ([measured] if len(measured) < len(data.columns) else [])
+    for columns in views:
+        keys = data.keys if columns is data.columns else _keys([*columns, data.outcome])
+        sizes = matches(keys)
+        if columns and sizes.max(initial=0) > 1:
+            copied = _beyond_chance([*columns, data.outcome], keys, sizes, data.shuffled)
+            codes[copied] = codes.max() + 1 + codes_of(keys[copied])
+    return codes
+
+
+def _part(column: Column, position: int) -> np.ndarray:
+    return mix(mix(column.values.view(np.uint64)) + np.uint64(position))
+
+
+def _keys(columns: list[Column]) -> np.ndarray:
+    """A sum, so that one column can be taken out again."""
+    keys = np.zeros(len(columns[0].values), dtype=np.uint64)
+    for position, column in enumerate(columns):
+        keys += _part(column, position)
+    return keys
+
+
+def _beyond_chance(
+    columns: list[Column], keys: np.ndarray, sizes: np.ndarray, shuffled: np.ndarray
+) -> np.ndarray:
+    twins = _expected_twins(columns, keys, sizes, shuffled[:TREE_ROWS])
+    band = np.searchsorted(BANDS, twins)
+    repeated = sizes > 1
+    # Each distinct row counts once, so that one row repeated many times is one event.
+    observed = np.bincount(band, repeated / sizes, len(BANDS) + 1)
+    expected = np.bincount(band, np.minimum(twins, 1) / 2, len(BANDS) + 1)
+    expected = np.maximum(expected, _from_near_misses(columns, sizes, band))
+    accepted = np.zeros(len(BANDS) + 1, dtype=bool)
+    for last in range(len(BANDS)):
+        seen, chance = observed[: last + 1].sum().round(), expected[: last + 1].sum()
+        if seen > EXCESS * chance and pdtrc(seen - 1, chance) < SIGNIFICANCE:
+            accepted[: last + 1] = (observed > EXCESS * expected)[: last + 1]
+    return repeated & (accepted[band] | _detailed(columns, sizes))
+
+
+def _detailed(columns: list[Column], sizes: np.ndarray) -> np.ndarray:
+    recorded = np.zeros(len(sizes), dtype=int)
+    fine = sum(len(column.levels) >= MANY_LEVELS for column in columns)
+    if fine >= DETAILED_COLUMNS and (sizes > 1).mean() <= FEW_REPEATS:
+        for column in columns:
+            if len(column.levels) > 1:
+                recorded += ~(np.isnan(column.values) | _filled_in(codes_of(column.values), sizes))
+    return recorded >= max(DETAILED_VALUES, len(columns) / 2)
+
+
+def _expected_twins(
+    columns: list[Column], keys: np.ndarray, sizes: np.ndarray, sample: np.ndarray
+) -> np.ndarray:
+    """Each column's chance of matching, given the one earlier column that tells most about it."""
+    count = len(keys)
+    columns = sorted(columns, key=lambda column: -len(column.levels))[:TREE_COLUMNS]
+    parents = _parents([codes_of(column.values[sample]) for column in columns], keys[sample])
+    chance = np.ones(count)
+    for column, parent in zip(columns, parents, strict=True):
+        codes = codes_of(column.values)
+        totals = np.bincount(codes)
+        match = np.maximum(totals[codes] - 1, 1) / count
+        if parent is not None:
+            given = codes_of(columns[parent].values)
+            # A row's own copies are left out, or they would vouch for themselves.
+            both, one = matches(given * len(totals) + codes), np.bincount(given)[given]
+            match = np.maximum(match, (both - sizes + match) / (one - sizes + 1))
+        match[np.isnan(column.values) | _filled_in(codes, sizes)] = 1
+        chance *= match
+    return chance * count
+
+
+def _filled_in(codes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """One value that towers over a fine column, as an imputed mean does, identifies nobody."""
+    distinct = np.bincount(codes, 1 / sizes)
+    if len(distinct) <= 20 or distinct.max() < 3 * np.partition(distinct, -2)[-2]:
+        return np.zeros(len(codes), dtype=bool)
+    return codes == distinct.argmax()
+
+
+def _parents(codes: list[np.ndarray], keys: np.ndarray) -> list[int | None]:
+    """The earlier column on which pairs of different rows that agree most often agree here too."""
+    table = np.array(codes)
+    agreement = np.zeros((len(codes), len(codes)))
+    for i, given in enumerate(codes):
+        order = np.argsort(given, kind="stable")
+        first, second = order[:-1], order[1:]
+        pairs = (given[first] == given[second]) & (keys[first] != keys[second])
+        agree = table[:, first[pairs]] == table[:, second[pairs]]
+        agreement[:, i] = agree.sum(axis=1) / (pairs.sum() + 2)
+    return [int(row[:i].argmax()) if row[:i].any() else None for i, row in enumerate(agreement)]
+
+
+def _from_near_misses(columns: list[Column], sizes: np.ndarray, band: np.ndarray) -> np.ndarray:
+    """Per band, the exact repeats that rows differing in one column alone lead one to expect."""
+    keys, bands = _keys(columns), len(BANDS) + 1
+    expected = np.zeros(bands)
+    for position, column in enumerate(columns):
+        near = matches(keys - _part(column, position)) - sizes
+        if not near.any():
+            continue
+        share = np.bincount(band, matches(column.values) / len(keys), bands)
+        share = share / np.maximum(np.bincount(band, minlength=bands), 1)
+        # A column that hardly varies has too few near misses to count on.
+        odds = np.where(share < 0.8, share / np.maximum(1 - share, 0.2), 0)
+        expected = np.maximum(expected, np.bincount(band, near / sizes, bands) * odds / 2)
+    return expected
