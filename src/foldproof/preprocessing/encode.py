@@ -1,0 +1,44 @@
+"""Indicator columns for categories."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from foldproof.preprocessing.base import Transformer
+from foldproof.preprocessing.terms import LEVEL
+
+
+class OneHot(Transformer):
+    """Turns level codes into columns `name=level`. A missing code is missing in all of them.
+
+    With `reference`, the first level gets no column, as an unpenalised regression needs.
+    """
+
+    def __init__(self, levels: Mapping[str, Sequence[str]], *, reference: bool = False) -> None:
+        self.levels = levels
+        self.reference = reference
+
+    @property
+    def learns(self) -> bool:
+        return False
+
+    def _learn(self, X: pd.DataFrame, y: np.ndarray) -> None:
+        self._codes: dict[str, int] = {}
+        expansions: dict[str, list[str]] = {}
+        for column in X.columns.intersection(list(self.levels)):
+            names = [f"{column}{LEVEL}{level}" for level in self.levels[column]]
+            expansions[column] = names[self.reference :]
+            self._codes |= {name: k for k, name in enumerate(names) if k >= self.reference}
+        self._expand(expansions)
+        self.formulas_ = {name: f"({{0}} == {code})" for name, code in self._codes.items()}
+
+    def _compute(self, X: pd.DataFrame) -> dict[str, np.ndarray]:
+        made = {}
+        for name, code in self._codes.items():
+            codes = X[self.sources_[name][0]].to_numpy()
+            unknown = np.isnan(codes)
+            made[name] = (
+                np.where(unknown, np.nan, codes == code) if unknown.any() else codes == code
+            )
+        return made
