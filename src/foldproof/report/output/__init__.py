@@ -1,0 +1,1 @@
+"""One document, written as HTML, as Word and as CSV tables."""

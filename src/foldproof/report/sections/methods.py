@@ -1,0 +1,278 @@
+"""The methods, in sentences. Counts and choices come from what ran, not from what was planned."""
+
+from collections.abc import Iterator
+
+from foldproof.report.document import Block, Paragraph
+from foldproof.report.sections import modelling
+from foldproof.report.view import View, metric_label
+from foldproof.report.wording import capital, count, counted, joined, listed, lower, p_value
+from foldproof.spec.data import Band, Criterion, Derived
+from foldproof.spec.study import Spec
+
+
+def data(view: View, spec: Spec) -> str:
+    made = spec.data.synthetic
+    generated = ""
+    if made:
+        how = f" by {made.method}" if made.method else ""
+        fate = "left out" if made.exclude else "kept, and are also scored apart from the real ones"
+        generated = f"The file holds rows generated{how}; they were {fate}"
+    return joined(
+        "A simulated stand-in replaced the data" if view.record.provenance.simulated else "",
+        spec.data.source and f"Data source: {spec.data.source}",
+        spec.data.dates and f"Dates: {spec.data.dates}",
+        generated,
+    )
+
+
+def _criterion(view: View, criterion: Criterion) -> str:
+    if criterion.column is None:
+        return "every predictor present"
+    ends = {name: getattr(criterion, name) for name in ("at_least", "above", "at_most", "below")}
+    tests = [f"{name.replace('_', ' ')} {end:g}" for name, end in ends.items() if end is not None]
+    tests += [f"one of {', '.join(criterion.one_of)}"] if criterion.one_of else []
+    tests += [f"none of {', '.join(criterion.none_of)}"] if criterion.none_of else []
+    return f"{view.column(criterion.column)} {' and '.join(tests) or 'present'}"
+
+
+def eligibility(view: View, spec: Spec) -> str:
+    rules = "; ".join(_criterion(view, criterion) for criterion in spec.eligibility)
+    return f"Rows were eligible with: {rules}." if rules else "No eligibility rule was applied."
+
+
+def _derivation(view: View, name: str, derived: Derived) -> str:
+    sources = [view.column(source) for source in derived.sources]
+    match derived.kind:
+        case "who_weight_for_height":
+            older = "had no score" if derived.from_60_months == "no_score" else "kept that table"
+            how = (
+                "the WHO weight-for-length or weight-for-height z-score, from"
+                f" {listed(sources)}; children of 60 months or more {older}"
+            )
+        case "log":
+            how = f"the logarithm of {sources[0]}" + f" + {derived.offset:g}" * bool(derived.offset)
+        case "extract":
+            how = f"a part of {sources[0]}"
+        case _:
+            sign = {"ratio": "/", "product": "×", "difference": "−"}[derived.kind]
+            how = f" {sign} ".join(sources) + f"^{derived.power:g}" * (derived.power != 1)
+    return f"The column {name} is {how}"
+
+
+def preparation(view: View, spec: Spec) -> str:
+    contract = view.record.contract
+    checked = ""
+    if contract:
+        found = counted(len(contract.breaches), "breach", "breaches")
+        checked = (
+            f"All rows were held to one data contract of {counted(contract.checks, 'check')},"
+            f" which found {found if contract.breaches else 'no breach'}"
+        )
+    return joined(checked, *(_derivation(view, *entry) for entry in spec.data.derived.items()))
+
+
+def _band(band: Band) -> str:
+    return f"{'below' if band.below is not None else 'up to'} {band.end:g}"
+
+
+def outcome(view: View) -> str:
+    declared = view.spec.outcome if view.spec else None
+    name = (declared and declared.label) or (view.record.target and view.record.target.column)
+    classes = view.classes
+    if declared and declared.bands:
+        ends = [*map(_band, declared.bands), "the rest"]
+        classes = [f"{label} ({end})" for label, end in zip(classes, ends, strict=True)]
+    if view.kind == "continuous":
+        form = "a number"
+    elif view.kind == "binary":
+        form = f"with {classes[1]} as the event and {classes[0]} as its absence"
+    else:
+        ordered = " ordered" * (view.kind == "ordinal")
+        form = f"in {len(classes)}{ordered} classes: {listed(classes)}"
+    sources = declared and listed(map(view.column, declared.defined_by))
+    return joined(
+        f"The outcome was {name}, {form}",
+        declared and declared.definition,
+        sources and f"It is defined by {sources}",
+    )
+
+
+def predictors(view: View, spec: Spec) -> str:
+    sentences = []
+    for name in view.sets:
+        columns = view.predictors(name)
+        text = f"{counted(len(columns), 'predictor')} reached the models"
+        if len(view.sets) > 1:
+            text = f"In the set {name}, {text}"
+        if dropped := spec.dropped(name):
+            text += f"; {listed(map(view.column, dropped))} went before any preprocessing"
+        elif len(columns) <= 20:
+            text += f": {listed(map(view.column, columns), most=20)}"
+        if source := spec.predictors[name].settings_from:
+            text += f", and the settings tuned on {source} were reused"
+        sentences.append(text if len(view.sets) > 1 else f"In all, {text}")
+    return joined(*sentences)
+
+
+def sample_size(view: View) -> str:
+    return joined(
+        *(
+            f"For {size.purpose} ({lower(view.sample(size.sample))}), {count(size.rows)} rows were"
+            f" available against a minimum of {count(size.needed)} ({size.method})"
+            for size in view.record.sizes or ()
+            if size.needed is not None
+        )
+    )
+
+
+def missing_data(view: View, spec: Spec | None) -> str:
+    table, little = view.table("missingness"), view.table("little")
+    gaps = table[table["missing"] != 0]
+    found = "No predictor value was missing" if len(table) else ""
+    if len(gaps):
+        share = table["missing"].sum() / table["n"].sum()
+        amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
+        found = f"{len(gaps)} of {len(table)} predictors had missing values, {amount} of all values"
+    test = ""
+    if len(little := little.dropna(subset="p")):
+        row = little.iloc[0]
+        p = p_value(row["p"])
+        test = (
+            f"Little's test of missingness completely at random gave χ² = {row['statistic']:,.1f}"
+            f" on {count(row['df'])} degrees of freedom (p {'= ' * (p[0] != '<')}{p})"
+        )
+    return joined(found, test, spec and modelling.imputation(view, spec, bool(len(gaps))))
+
+
+def _split(view: View, spec: Spec, name: str) -> str:
+    split = spec.splits[name]
+    folds = view.table("splits", sample=name)["fold"].nunique()
+    stratified = "stratified " * (getattr(split, "stratify", False) and view.kind != "continuous")
+    match split.kind:
+        case "folds":
+            repeats = view.table("fold_metrics", sample=name)["repeat"].nunique() or split.repeats
+            text = f"{stratified}{folds or split.folds}-fold cross-validation"
+            text += f", repeated {repeats} times" * (repeats > 1)
+        case "holdout":
+            text = f"a {stratified}random hold-out of {split.share:.0%} of the development rows"
+        case "bootstrap":
+            done = view.table("optimism", sample=name)["resamples"]
+            resamples = count(done.max() if len(done) else split.resamples)
+            text = f"the optimism bootstrap, repeating the whole pipeline in {resamples} resamples"
+        case "later":
+            when = f"from {split.start}" if split.start else listed(split.values or ())
+            text = f"a later sample ({spec.data.time} {when}), kept out of all development"
+        case "external":
+            text = f"an external sample ({split.file})"
+        case "centres":
+            text = f"leaving out each of {folds} centres ({view.column(split.column)}) in turn"
+        case "apparent":
+            text = "the training rows themselves, which overstates it"
+    if spec.data.group and hasattr(split, "groups_together"):
+        text += f", with the rows of one {spec.data.group} {'not ' * (not split.groups_together)}"
+        text += "kept together"
+    if split.settings_from:
+        text += f", with settings frozen from the {lower(view.sample(split.settings_from))}"
+    return text
+
+
+def validation(view: View, spec: Spec) -> str:
+    ways = [_split(view, spec, name) for name in view.samples]
+    return joined(
+        *(f"Performance was {'also ' * bool(i)}estimated by {w}" for i, w in enumerate(ways))
+    )
+
+
+def clustering(view: View) -> str:
+    if view.table("centres_pooled").empty:
+        return ""
+    return (
+        "Each centre's figures were pooled in a random-effects model, with τ², I² and a 95%"
+        " prediction interval for a new centre."
+    )
+
+
+def subgroups(view: View) -> str:
+    columns = dict.fromkeys(s.partition("=")[0] for s in view.subsets if "=" in s)
+    return joined(
+        columns and f"Performance was also estimated by {listed(map(view.column, columns))}" or ""
+    )
+
+
+def measures(view: View) -> str:
+    spec = view.spec
+    names = {
+        "delong": "DeLong's test for the AUC",
+        "bootstrap": "paired bootstrap differences",
+        "paired_t": "the paired t-test over folds",
+        "corrected_t": "the t-test with Nadeau and Bengio's correction",
+    }
+    tests = [text for name, text in names.items() if len(view.table("comparisons", test=name))]
+    unit = f"whole groups ({spec.data.group})" if spec and spec.data.group else "rows"
+    resamples = f"{spec.metrics.resamples:,} " if spec else ""
+    folded = spec and any(split.kind == "folds" for split in spec.splits.values())
+    return joined(
+        f"The main measures were {listed(lower(metric_label(name)) for name in view.headline)}",
+        f"Unless a note says otherwise, intervals are 95% intervals from {resamples}bootstrap"
+        f" resamples of {unit}, with the fitted models held fixed",
+        "Cross-validated figures pool the folds' predictions, and a row's repeated predictions"
+        " are resampled together" * bool(folded),
+        f"Models were compared by {listed(tests)}" * bool(tests),
+    )
+
+
+def explanation(view: View, spec: Spec) -> str:
+    if not (explain := spec.explain):
+        return ""
+    rows = f"rows {view.within(explain.sample)}" if explain.sample else "development rows"
+    sentences = []
+    if explain.shap and len(shap := view.record.tables.get("shap_values", ())):
+        method = "Exact tree" if explain.shap.method == "tree" else "Permutation"
+        sentences.append(f"{method} SHAP values were computed for {shap['row'].nunique():,} {rows}")  # type: ignore[call-overload]
+    if (lime := explain.lime) and len(view.table("lime_stability")):
+        sentences.append(
+            f"LIME was repeated with {lime.seeds} seeds for each explained case, with"
+            f" {lime.samples:,} perturbed samples and {lime.terms} terms; stability is the mean"
+            f" Jaccard overlap of the leading {lime.top}"
+        )
+    model = f"The model explained was {view.model(explain.model)}, fitted on all development rows"
+    return joined(model, *sentences) if sentences else ""
+
+
+def methods(view: View) -> Iterator[Block]:
+    spec = view.spec
+    parts: list[tuple[str, str, tuple[str, ...]]]
+    if spec:
+        parts = [
+            (
+                "Data",
+                joined(data(view, spec), eligibility(view, spec), preparation(view, spec)),
+                (),
+            ),
+            ("Outcome", outcome(view), ()),
+            ("Predictors", predictors(view, spec), ("predictors",)),
+            ("Sample size", sample_size(view), ("sample-size",)),
+            ("Missing data", missing_data(view, spec), ()),
+            ("Preprocessing", modelling.preprocessing(view, spec), ()),
+            ("Models", modelling.models(view, spec), ("settings",)),
+            ("Class imbalance", modelling.imbalance(view, spec), ()),
+            ("Tuning", modelling.tuning(view, spec), ()),
+            ("Model output", modelling.output(view), ()),
+            ("Validation", joined(validation(view, spec), clustering(view)), ("splits",)),
+            ("Measures", joined(measures(view), subgroups(view)), ("definitions",)),
+            ("Explanations", explanation(view, spec), ()),
+        ]
+    else:
+        parts = [
+            ("Predictions", modelling.predictions(view), ()),
+            ("Outcome", outcome(view), ()),
+            ("Sample size", sample_size(view), ("sample-size",)),
+            (
+                "Measures",
+                joined(measures(view), subgroups(view), clustering(view)),
+                ("definitions",),
+            ),
+        ]
+    for lead, text, see in parts:
+        if text:
+            yield Paragraph(capital(text), f"{lead}.", see)

@@ -1,0 +1,263 @@
+"""Who was studied: the flow, the splits and the descriptive tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from foldproof.report.document import Block, Cell, Figure, Paragraph, Row, Table
+from foldproof.report.figures.charts import Flow, Splits
+from foldproof.report.view import View
+from foldproof.report.wording import (
+    ABSENT,
+    WITHHELD,
+    absent,
+    capital,
+    count,
+    joined,
+    listed,
+    measure,
+    p_value,
+    percent,
+)
+
+MOST_MAIN_COLUMNS, MOST_GROUPS, MOST_LEVELS, MOST_FOLDS = 16, 8, 20, 5
+
+
+def _group_sizes(view: View, by: str) -> dict[str, float]:
+    table = view.table("descriptive", by=by)
+    sizes = table["size"] if "size" in table else table["n"] + table["missing"]
+    found = sizes.groupby(table["group"], sort=False).max().to_dict()
+    order = ["all", *(view.classes if by == "outcome" else ()), *found]
+    return {name: found[name] for name in order if name in found}
+
+
+def class_sizes(view: View) -> dict[str, float]:
+    sizes = _group_sizes(view, "outcome")
+    if not sizes and view.samples:
+        cells = view.table("confusion", model=view.models[0], subset="all", sample=view.samples[0])
+        sizes = cells.groupby("observed")["count"].sum(skipna=False).to_dict()
+    return {name: sizes[name] for name in view.classes if name in sizes}
+
+
+def numbers(view: View) -> str:
+    flow = view.table("flow")
+    if len(flow):
+        first, last = flow["remaining"].iloc[[0, -1]]
+        text = f"Of {count(first)} rows, {count(last)} were analysed"
+        if first == last or absent(first):
+            text = f"{count(last)} rows were analysed"
+    else:
+        text = f"{count(view.size(view.samples[0]))} rows were analysed"
+    classes = listed(f"{count(size)} {name}" for name, size in class_sizes(view).items())
+    return f"{text}: {classes}." if classes else f"{text}."
+
+
+def participants(view: View) -> Iterator[Block]:
+    yield Paragraph(numbers(view), see=("flow", "splits", "characteristics"))
+    yield from _flow(view)
+    yield from _splits(view)
+    yield from _split_sizes(view)
+    yield from _descriptive(view)
+    yield from _predictors(view)
+    yield from _sample_sizes(view)
+
+
+def _flow(view: View) -> Iterator[Block]:
+    flow = view.table("flow")
+    if flow.empty:
+        return
+    steps = flow[1:][flow["excluded"][1:] != 0]
+    stages = [f"Assessed for eligibility\nn = {count(flow['remaining'].iloc[0])}"]
+    stages += [f"Remaining\nn = {count(remaining)}" for remaining in steps["remaining"]]
+    stages[-1] = f"Analysed\nn = {count(flow['remaining'].iloc[-1])}"
+    exclusions = [f"Excluded: n = {count(s.excluded)}\n{s.reason}" for s in steps.itertuples()]
+    branches = [f"{view.sample(s)}\nn = {count(view.size(s))}" for s in view.samples[:5]]
+    if exclusions:
+        chart = Flow(stages, exclusions, branches)
+        note = joined("The last boxes give the rows scored in each sample", view.withheld_note)
+        yield Figure("flow", "Flow of participants.", chart, note)
+    rows: list[Row] = [
+        [capital(step.reason), count(step.excluded), count(step.remaining)]
+        for step in flow.itertuples()
+    ]
+    header = ["Step", "Excluded", "Remaining"]
+    caption = "Rows at each step of selection."
+    yield Table("selection", caption, header, rows, view.withheld_note, supplementary=True)
+
+
+def _splits(view: View) -> Iterator[Block]:
+    totals = view.table("splits", class_="").dropna(subset="n")
+    if totals.empty:
+        return
+    widest = totals.groupby(["sample", "fold"])["n"].sum().max()
+    bars, cut = [], False
+    for sample, rows in totals.groupby("sample", sort=False):
+        folds = rows.pivot_table(index="fold", columns="part", values="n").fillna(0)
+        kind = view.spec.splits[sample].kind if view.spec else ""
+        cut |= len(folds) > MOST_FOLDS
+        start = 0.0
+        for index, (_, sizes) in enumerate(folds[:MOST_FOLDS].iterrows(), 1):
+            training, held = sizes.get("training", 0), sizes.get("evaluation", 0)
+            label = view.sample(sample) + f", fold {index}" * (len(folds) > 1)
+            before = min(start, training) if len(folds) > 1 else training
+            parts = [("Training", before), ("Evaluation", held), ("Training", training - before)]
+            if kind in ("bootstrap", "apparent"):
+                text = f"{count(training)}, for both training and scoring"
+                bars.append((view.sample(sample), [("Training", 0.0, training / widest, text)]))
+                break
+            segments, x = [], 0.0
+            for role, size in parts:
+                shown = held if role == "Evaluation" else training
+                named = role == "Evaluation" or (size >= training / 2 and (x == 0 or size > before))
+                segments.append((role, x / widest, size / widest, count(shown) * bool(named)))
+                x += size
+            bars.append((label, segments))
+            start += held
+    note = joined(
+        "Numbers are rows; positions are schematic",
+        f"The first {MOST_FOLDS} folds are shown" * cut,
+    )
+    yield Figure("splits", "How the rows were divided.", Splits(bars), note)
+
+
+def _split_sizes(view: View) -> Iterator[Block]:
+    table = view.table("splits")
+    classes = ["", *view.classes] if len(view.classes) <= MOST_GROUPS else [""]
+    rows: list[Row] = []
+    for (sample, part), sizes in table.groupby(["sample", "part"], sort=False):
+        by_fold = sizes.groupby(["fold", "class"])["n"].sum(skipna=False).unstack(fill_value=0)
+        cells = []
+        for name in classes:
+            values = by_fold.get(name, pd.Series([0]))
+            ends = dict.fromkeys(map(count, (values.min(), values.max())))
+            cells.append(WITHHELD if values.isna().any() else " to ".join(ends))
+        rows.append([view.sample(sample), part, *cells])
+    if rows:
+        header = ["Sample", "Part", "Rows", *classes[1:]]
+        note = joined("Ranges run over the folds of the first repeat", view.withheld_note)
+        caption = "Rows behind each fit and each score."
+        yield Table("split-sizes", caption, header, rows, note, words=2, supplementary=True)
+
+
+def _share(part: float, whole: float) -> Cell:
+    known = not absent(part) and not absent(whole) and whole > 0
+    return Cell(f"{count(part)} ({percent(part / whole)})" if known else count(part))
+
+
+def _characteristics(
+    view: View, by: str, columns: list[str], groups: list[str], tests: dict[str, float]
+) -> list[Row]:
+    found: dict[str, dict[str, dict[str, Any]]] = {}
+    for row in view.table("descriptive", by=by).to_dict("records"):
+        found.setdefault(row["column"], {}).setdefault(row["level"], {})[row["group"]] = row
+    rows: list[Row] = []
+
+    def add(label: str, cells: list[Cell], p: str = "") -> None:
+        rows.append([label, *cells, *([p] if tests else [])])
+
+    def summary(row: dict[str, Any] | None, centre: str, spread: list[str]) -> Cell:
+        if row is None or absent(row[centre]):
+            return Cell(ABSENT)
+        return Cell(measure(row[centre]), " to ".join(measure(row[end]) for end in spread))
+
+    for column in columns:
+        levels, name = found[column], view.column(column, unit=True)
+        p = p_value(tests[column]) if column in tests else ""
+        if list(levels) == [""]:
+            cells = [levels[""].get(group) for group in groups]
+            add(name, [summary(row, "median", ["q1", "q3"]) for row in cells], p)
+        else:
+            add(name, [Cell("")] * len(groups), p)
+            for level in [level for level in levels if level][:MOST_LEVELS]:
+                cells = [levels[level].get(group) for group in groups]
+                add(
+                    f"\u2003{level}",
+                    [_share(r["count"], r["n"]) if r else Cell("0") for r in cells],
+                )
+            if len(levels) > MOST_LEVELS:
+                add(f"\u2003and {len(levels) - MOST_LEVELS} more", [Cell("")] * len(groups))
+        missing = {g: r["missing"] for level in levels.values() for g, r in level.items()}
+        if any(value != 0 for value in missing.values()):
+            add("\u2003Missing", [Cell(count(missing.get(group, 0))) for group in groups])
+    return rows
+
+
+def _descriptive(view: View) -> Iterator[Block]:
+    tests = view.table("descriptive_tests")
+    note = joined(
+        "Unimputed values: medians with quartiles beneath, or counts with their share of the"
+        " values present",
+        view.withheld_note,
+    )
+    for by in ("outcome", "sample"):
+        sizes = dict(list(_group_sizes(view, by).items())[: MOST_GROUPS + 1])
+        if by == "sample":
+            sizes.pop("all", None)
+        columns = list(view.table("descriptive", by=by)["column"].unique())
+        if not columns:
+            continue
+        p = dict(zip(tests["column"], tests["p"], strict=True)) if by == "outcome" else {}
+        named = {g: view.sample(g) if by == "sample" else g for g in sizes} | {"all": "All"}
+        header = ["", *(f"{capital(named[g])}\nn = {count(n)}" for g, n in sizes.items())]
+        header += ["p"] * bool(p)
+        full = joined(note, f"Tests: {listed(tests['test'].dropna().unique())}" * bool(p))
+        parts = [("case-mix", "Case mix of the development and evaluation rows.", columns, True)]
+        if by == "outcome":
+            caption = "Characteristics of the participants"
+            parts = [
+                ("characteristics", f"{caption}.", columns[:MOST_MAIN_COLUMNS], False),
+                (
+                    "characteristics-continued",
+                    f"{caption}, continued.",
+                    columns[MOST_MAIN_COLUMNS:],
+                    True,
+                ),
+            ]
+        for name, caption, shown, extra in parts:
+            if shown:
+                rows = _characteristics(view, by, shown, list(sizes), p)
+                yield Table(name, caption, header, rows, full, supplementary=extra)
+
+
+def _predictors(view: View) -> Iterator[Block]:
+    declared = view.spec.data.columns if view.spec else {}
+    missing = {
+        row.column: _share(row.missing, row.n) for row in view.table("missingness").itertuples()
+    }
+    overall = view.table("descriptive", by="outcome", group="all", level="").dropna(subset="mean")
+    means = {r.column: f"{measure(r.mean)} ± {measure(r.sd)}" for r in overall.itertuples()}
+    rows: list[Row] = []
+    for name in dict.fromkeys(c for chosen in view.sets for c in view.predictors(chosen)):
+        label = view.column(name, unit=True)
+        kind = declared[name].type if name in declared else ""
+        without = listed(chosen for chosen in view.sets if name not in view.predictors(chosen))
+        remarks = [name * (view.column(name) != name), without and f"not in {without}"]
+        title = Cell(label, "; ".join(filter(None, remarks)))
+        rows.append([title, kind, means.get(name, ""), missing.get(name, ABSENT)])
+    if rows:
+        header = ["Predictor", "Type", "Mean ± SD", "Missing"]
+        caption = "The predictors that reached a model."
+        yield Table("predictors", caption, header, rows, view.withheld_note, 2, supplementary=True)
+
+
+def _sample_sizes(view: View) -> Iterator[Block]:
+    # The rarest class is the first that suppression withholds.
+    hide = view.table("splits")["n"].isna().any() or any(map(absent, class_sizes(view).values()))
+    rows: list[Row] = [
+        [
+            f"{capital(size.purpose)}, {view.sample(size.sample)}",
+            size.method,
+            view.text(f"{size.rows:,} rows").removesuffix(" rows"),
+            ABSENT if size.events is None else WITHHELD if hide else count(size.events),
+            *(
+                ABSENT if value is None else count(value)
+                for value in (size.parameters, size.needed)
+            ),
+        ]
+        for size in view.record.sizes or ()
+    ]
+    if rows:
+        header = ["Purpose", "Method", "Rows", "Rarest class", "Parameters", "Rows needed"]
+        caption = "Rows at hand against the minimum sample size."
+        yield Table("sample-size", caption, header, rows, view.withheld_note, 2, supplementary=True)

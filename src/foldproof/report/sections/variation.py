@@ -1,0 +1,151 @@
+"""How performance differs between models, folds and centres."""
+
+from collections.abc import Iterator
+
+from foldproof.report.document import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from foldproof.report.figures.charts import Intervals
+from foldproof.report.sections.performance import INTERVALS
+from foldproof.report.view import View, metric_label
+from foldproof.report.wording import (
+    ABSENT,
+    count,
+    interval,
+    joined,
+    number,
+    p_value,
+    percent,
+    span,
+    spread,
+)
+
+TESTS = {
+    "bootstrap": "p, bootstrap",
+    "delong": "p, DeLong",
+    "paired_t": "p, paired t",
+    "corrected_t": "p, corrected t",
+}
+MOST_CENTRES_DRAWN = 60
+
+
+def _main(view: View, found: object, most: int) -> list[str]:
+    names = list(found)  # type: ignore[call-overload]
+    return ([name for name in view.headline if name in names] or names)[:most]
+
+
+def comparisons(view: View) -> Iterator[Block]:
+    table = view.table("comparisons", predictor_set=view.primary)
+    blocks = [*_differences(view), *_folds(view)]
+    if blocks:
+        yield Heading("variation", "Differences between models" if len(table) else "Folds")
+        yield from blocks
+
+
+def _differences(view: View) -> Iterator[Block]:
+    table = view.table("comparisons", predictor_set=view.primary)
+    table = table[table["metric"].isin(_main(view, table["metric"].unique(), 2))]
+    if table.empty:
+        return
+    tests = [test for test in TESTS if (table["test"] == test).any()]
+    rows: list[Row] = []
+    for (sample, metric), part in table.groupby(["sample", "metric"], sort=False):
+        rows.append(f"{view.sample(sample)}: {metric_label(metric)}")
+        for model, results in part.groupby("model", sort=False):
+            by_test = {row.test: row for row in results.itertuples()}
+            lead = next(by_test[test] for test in tests if test in by_test)
+            p = [p_value(by_test[test].p) if test in by_test else ABSENT for test in tests]
+            rows.append([view.model(model), interval(lead.estimate, lead.low, lead.high), *p])
+    caption = f"Each model less {view.model(table['reference'].iloc[0])}, on the same rows."
+    note = joined(
+        INTERVALS,
+        "Folds share training rows, so the paired t-test gives p-values that are too small; Nadeau"
+        " and Bengio's corrected test allows for that" * ("paired_t" in tests),
+        "No p-value is adjusted for multiple comparisons",
+    )
+    yield Table(
+        "comparisons", caption, ["Model", "Difference", *map(TESTS.__getitem__, tests)], rows, note
+    )
+
+
+def _folds(view: View) -> Iterator[Block]:
+    table = view.table("fold_metrics", predictor_set=view.primary)
+    metrics = _main(view, table["metric"].unique(), 2)
+    rows: list[Row] = []
+    for sample, part in table.groupby("sample", sort=False):
+        folds = len(part[["repeat", "fold"]].drop_duplicates())
+        rows.append(view.sample(sample) + f" ({folds} folds)" * (folds > 1))
+        for model, scores in part.groupby("model", sort=False):
+            cells = []
+            for metric in metrics:
+                pairs = scores[scores["metric"] == metric][["training", "evaluation"]].astype(float)
+                training, held = pairs.mean()
+                cells += [number(training), spread(held, pairs["evaluation"].std())]
+                cells.append(number(training - held))
+            rows.append([view.model(model), *cells])
+    if rows:
+        parts = ("training", "validation", "gap")
+        header = ["Model", *(f"{metric_label(m)},\n{part}" for m in metrics for part in parts)]
+        caption = "Scores on training rows beside scores on held-out rows."
+        note = "Means over folds, ± SD; they can differ from the pooled figures of other tables."
+        yield Table("folds", caption, header, rows, note)
+
+
+def centres(view: View) -> Iterator[Block]:
+    table = view.table("centres", predictor_set=view.primary)
+    if table.empty:
+        return
+    yield Heading("by-centre", "Centres")
+    yield Paragraph(
+        "The prediction interval is the range in which a new centre's figure is expected to lie.",
+        see=("centres-pooled",),
+    )
+    metrics = _main(view, table["metric"].unique(), 4)
+    pooled = view.table("centres_pooled", predictor_set=view.primary)
+    pooled = pooled[pooled["metric"].isin(metrics)]
+    summary: list[Row] = []
+    each: list[Row] = []
+    figures = []
+    for (sample, model), part in table.groupby(["sample", "model"], sort=False):
+        title = f"{view.model(model)}, {view.sample(sample)}"
+        together = pooled[(pooled["sample"] == sample) & (pooled["model"] == model)]
+        summary += [title] + [
+            [
+                metric_label(row.metric),
+                interval(row.estimate, row.low, row.high),
+                span(row.predicted_low, row.predicted_high) or ABSENT,
+                number(row.tau2),
+                percent(row.i2),
+            ]
+            for row in together.itertuples()
+        ]
+        values = {(r.centre, r.metric): [r.estimate, r.low, r.high] for r in part.itertuples()}
+        sizes = part.groupby("centre", sort=False)["n"].max()
+        none = [float("nan")] * 3
+        each.append(title)
+        for centre, size in sizes.items():
+            cells: list[Cell] = [interval(*values.get((centre, m), none)) for m in metrics]
+            each.append([centre, count(size), *cells])
+        if len(sizes) <= MOST_CENTRES_DRAWN:
+            ends = {r.metric: [r.estimate, r.low, r.high] for r in together.itertuples()}
+            panels = {
+                metric_label(m): {
+                    "": [*(values.get((c, m), none) for c in sizes.index), ends.get(m, none)]
+                }
+                for m in metrics
+            }
+            figures.append(
+                Figure(
+                    f"centres-{sample}-{model}",
+                    f"{view.model(model)} in each centre, with 95% intervals.",
+                    Intervals([*sizes.index, "Pooled"], panels, pooled=True),
+                    "The diamond is the random-effects summary.",
+                    supplementary=model != view.focus,
+                )
+            )
+    header = ["Measure", "Pooled", "95% prediction interval", "τ²", "I²"]
+    yield Table(
+        "centres-pooled", "Random-effects summary over centres.", header, summary, INTERVALS
+    )
+    yield from figures
+    header = ["Centre", "n", *map(metric_label, metrics)]
+    note = joined(INTERVALS, view.withheld_note)
+    yield Table("centres", "Performance in each centre.", header, each, note, supplementary=True)

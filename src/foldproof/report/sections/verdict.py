@@ -1,0 +1,139 @@
+"""What the audit decided: the opening of every page."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from foldproof.record.findings import Audit, Finding
+from foldproof.record.steps import Location
+from foldproof.report.document import Block, Cell, Paragraph, Table, Tone
+from foldproof.report.view import View
+from foldproof.report.wording import capital, counted, joined, listed, sentence
+
+STATUS_TONES: dict[str, Tone] = {
+    "failed": "bad",
+    "unverified": "warn",
+    "waived": "warn",
+    "passed": "good",
+    "not-applicable": "quiet",
+}
+SEVERITY_TONES: dict[str, Tone] = {"error": "bad", "warning": "warn", "note": "quiet"}
+FLOW_NOT_CHECKED = (
+    "The predictions were made elsewhere, so the rules on the flow of information were not"
+    " checked. Nothing here shows that these rows were kept out of the model's development."
+)
+
+
+def where(location: Location) -> str:
+    cell = f", cell {location.cell}" if location.cell is not None else ""
+    return f"{PurePath(location.file).name}{cell}, line {location.line}"
+
+
+def outcome(audit: Audit) -> Paragraph:
+    standing = Counter(f.severity for f in audit.findings if not f.waived)
+    waived = sum(finding.waived for finding in audit.findings)
+    statuses = Counter(rule.status for rule in audit.rules)
+    remarks = [
+        counted(amount, noun)
+        for amount, noun in (
+            (standing["error"], "error"),
+            (waived, "waived finding"),
+            (standing["warning"], "warning"),
+        )
+        if amount
+    ]
+    words, tone = {0: ("passed", "good"), 1: ("failed", "bad"), 3: ("is incomplete", "warn")}[
+        audit.exit_code
+    ]
+    tally = [f"{n} {s.replace('-', ' ')}" for s in STATUS_TONES if (n := statuses[s])]  # type: ignore[index]
+    return Paragraph(
+        f"Of {counted(len(audit.rules), 'rule')}: {listed(tally)}." if tally else "",
+        f"The audit {words}{', with ' + listed(remarks) if remarks else ''}.",
+        see=("rules",),
+        tone=STATUS_TONES["waived"] if audit.passed and remarks else tone,  # type: ignore[arg-type]
+    )
+
+
+def finding_paragraph(view: View, finding: Finding, full: bool) -> Paragraph:
+    details = []
+    if (witness := finding.evidence.get("witness")) and witness not in finding.message:
+        details.append(("Evidence", sentence(view.text(str(witness)))))
+    if finding.waived:
+        details.append(("Reason for the waiver", sentence(finding.waiver_reason or "")))
+    if full:
+        details += [("Where", where(finding.location)), ("Fix", sentence(finding.fix))]
+    return Paragraph(
+        sentence(view.text(finding.message)),
+        f"{'Waived' if finding.waived else capital(finding.severity)} ({finding.rule}):",
+        tone="warn" if finding.waived else SEVERITY_TONES[finding.severity],
+        details=tuple(details),
+    )
+
+
+def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
+    """`full` adds each finding's place and fix, and the findings that are only notes."""
+    yield outcome(audit)
+    if view.record.producer == "evaluate":
+        yield Paragraph(FLOW_NOT_CHECKED, "Leakage was not assessed.", tone="warn")
+    if audit.simulated:
+        text = "These rows were generated to test the pipeline. They say nothing of the real data."
+        yield Paragraph(text, "Simulated data.", tone="bad")
+    if audit.quick:
+        text = "Repeats, trees and resamples were reduced, so the figures are not the study's."
+        yield Paragraph(text, "Quick run.", tone="bad")
+    order = {"error": 0, "warning": 2, "note": 3}
+    for finding in sorted(audit.findings, key=lambda f: 1 if f.waived else order[f.severity]):
+        if full or finding.waived or finding.severity != "note":
+            yield finding_paragraph(view, finding, full)
+    for rule in audit.rules:
+        if rule.status == "unverified":
+            reason = sentence(view.text(rule.reason))
+            yield Paragraph(reason, f"Unverified ({rule.rule}):", tone="warn")
+    for deviation in view.spec.deviations if view.spec else ():
+        lead = f"Deviation from the protocol ({deviation.key}):"
+        yield Paragraph(sentence(deviation.reason), lead, tone="warn")
+
+
+def notes(view: View, audit: Audit) -> Iterator[Block]:
+    for note in dict.fromkeys([*view.record.notes, *audit.notes]):
+        yield Paragraph(sentence(view.text(note)), "Note:", tone="quiet")
+
+
+def rules_table(view: View, audit: Audit) -> Table:
+    order = list(STATUS_TONES)
+    rows = [
+        [r.rule, Cell(r.status, tone=STATUS_TONES[r.status]), sentence(view.text(r.reason))]
+        for r in sorted(audit.rules, key=lambda rule: order.index(rule.status))
+    ]
+    note = joined("A rule that passed found nothing in what it looked at", view.withheld_note)
+    caption = "Each rule, how it ended, and why."
+    header = ["Rule", "Status", "Reason"]
+    return Table("rules", caption, header, rows, note, 3, (27, 15, 58), supplementary=True)
+
+
+def replays_table(view: View) -> Iterator[Block]:
+    changed = {
+        "held-out-predictors": "Held-out predictors",
+        "held-out-outcomes": "Held-out outcomes",
+        "any-outcomes": "Any outcomes",
+        "other-rows": "Other held-out rows",
+        "dropped-columns": "Dropped or forbidden columns",
+    }
+    tones = STATUS_TONES | {"held": "good", "violated": "bad"}
+    rows = [
+        [
+            changed[replay.property],
+            Cell(replay.status, tone=tones[replay.status]),
+            view.text(
+                joined(
+                    counted(replay.examples, "change") + " tried" if replay.examples else "",
+                    *map(capital, [replay.reason, *(c.witness for c in replay.counterexamples)]),
+                )
+            ),
+        ]
+        for replay in view.record.replays
+    ]
+    if rows:
+        caption = "Replays: the analysis was run again after a change that should move nothing."
+        header = ["What was changed", "Result", "Detail"]
+        yield Table("replays", caption, header, rows, "", 3, (27, 15, 58), supplementary=True)

@@ -1,0 +1,226 @@
+"""A record as a report may show it: suppressed tables, and the names that readers see."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldproof.record.record import Record
+from foldproof.record.tables import KEY, SHARED
+from foldproof.report import wording
+from foldproof.report.document import Cell
+from foldproof.report.suppression import COUNT_METRICS, mask_text, suppress_tables
+from foldproof.spec.study import Spec
+
+MODEL_NAMES = {
+    "regression": "Regression",
+    "penalised": "Penalised regression",
+    "linear_svm": "Linear SVM",
+    "svm": "SVM",
+    "random_forest": "Random forest",
+    "xgboost": "XGBoost",
+    "expectile_forest": "Expectile forest",
+    "voting": "Soft voting",
+    "stack": "Stacked ensemble",
+}
+SAMPLE_NAMES = {
+    "folds": "Cross-validation",
+    "holdout": "Hold-out sample",
+    "bootstrap": "Bootstrap validation",
+    "later": "Later sample",
+    "external": "External sample",
+    "centres": "Leave-one-centre-out validation",
+    "apparent": "Training sample",
+}
+HEADLINES = {
+    "binary": ("auc", "calibration_slope", "oe_ratio", "brier"),
+    "multiclass": ("accuracy", "balanced_accuracy", "macro_f1", "macro_auc"),
+    "ordinal": ("accuracy", "macro_f1", "macro_auc", "ordinal_mae"),
+    "continuous": ("rmse", "mae", "r2", "calibration_slope"),
+}
+_TEXT_COLUMNS = {*KEY, "subset", "class", "level", "group", "observed", "predicted", "centre"}
+
+
+def stamp(quick: bool, simulated: bool) -> str:
+    marks = ["SIMULATED DATA"] * simulated + ["QUICK RUN"] * quick
+    return f"{', '.join(marks)}: not study results" if marks else ""
+
+
+def metric_label(name: str) -> str:
+    from foldproof.stats.metrics import describe
+
+    return wording.capital(describe(name).label)
+
+
+def _distinct(names: dict[str, str]) -> dict[str, str]:
+    """Labels by key; those that would be alike also show their key."""
+    labels = list(names.values())
+    return {k: f"{v} ({k})" if labels.count(v) > 1 else v for k, v in names.items()}
+
+
+class View:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.spec: Spec | None = record.protocol.spec if record.protocol else None
+        self.minimum = self.spec.report.min_count if self.spec else 0
+        self.kind = record.target.kind if record.target else "binary"
+        self.classes = list(record.target.classes) if record.target else []
+        self.stamp = stamp(record.provenance.quick, record.provenance.simulated)
+
+    @cached_property
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        tables = {}
+        for name, table in self.record.tables.items():
+            if name in SHARED and len(table):
+                text = _TEXT_COLUMNS.intersection(table.columns)
+                tables[name] = table.assign(
+                    **{c: table[c].astype("str").fillna("") for c in text}
+                ).reset_index(drop=True)
+        return suppress_tables(tables, self.minimum)
+
+    def table(self, name: str, **where: Any) -> pd.DataFrame:
+        """A shared table's rows that have these values; `class_` stands for `class`."""
+        table = self._tables.get(name)
+        if table is None:
+            return pd.DataFrame(columns=list(SHARED[name]))
+        keep = np.ones(len(table), dtype=bool)
+        for column, value in where.items():
+            keep &= (table[column.rstrip("_")] == value).to_numpy()
+        return table[keep]
+
+    def _in_order(self, column: str, declared: Any) -> list[str]:
+        seen = list(self.table("metrics")[column].unique())
+        return [name for name in declared or seen if name in seen]
+
+    @cached_property
+    def sets(self) -> list[str]:
+        return self._in_order("predictor_set", self.spec and self.spec.predictors)
+
+    @cached_property
+    def models(self) -> list[str]:
+        return self._in_order("model", self.spec and self.spec.models)
+
+    @cached_property
+    def samples(self) -> list[str]:
+        return self._in_order("sample", self.spec and self.spec.splits)
+
+    @cached_property
+    def subsets(self) -> list[str]:
+        return self._in_order("subset", None)
+
+    @property
+    def primary(self) -> str:
+        return self.sets[0] if self.sets else ""
+
+    @property
+    def focus(self) -> str:
+        """The model that the protocol singles out, never the one that happened to score best."""
+        explained = self.spec and self.spec.explain and self.spec.explain.model
+        named = explained or (self.spec and self.spec.metrics.reference)
+        return named or self.models[0]
+
+    @cached_property
+    def _figures(self) -> dict[tuple[str, ...], tuple[float, ...]]:
+        metrics = self.table("metrics")
+        keys = metrics[[*KEY, "subset", "class", "metric"]].to_numpy().tolist()
+        values = metrics[["estimate", "low", "high", "n"]].astype(float).to_numpy().tolist()
+        return dict(zip(map(tuple, keys), map(tuple, values), strict=True))
+
+    def figure(
+        self,
+        metric: str,
+        model: str,
+        sample: str,
+        *,
+        subset: str = "all",
+        class_: str = "",
+        predictor_set: str | None = None,
+    ) -> tuple[float, ...]:
+        """Estimate, low, high and n; NaN where there is none."""
+        key = (predictor_set or self.primary, model, sample, subset, class_, metric)
+        return self._figures.get(key, (np.nan,) * 4)
+
+    def cell(self, metric: str, model: str, sample: str, **where: str) -> Cell:
+        estimate, low, high, _ = self.figure(metric, model, sample, **where)
+        return wording.interval(estimate, low, high, 0 if metric in COUNT_METRICS else 3)
+
+    def quote(self, metric: str, model: str, sample: str, **where: str) -> str:
+        cell = self.cell(metric, model, sample, **where)
+        return f"{cell.text} (95% CI {cell.detail})" if cell.detail else cell.text
+
+    def size(self, sample: str, subset: str = "all", class_: str = "") -> float:
+        """Rows scored."""
+        rows = self.table("metrics", sample=sample, subset=subset, class_=class_)
+        return float(rows["n"].astype(float).max())
+
+    @cached_property
+    def _measured(self) -> set[tuple[str, bool]]:
+        return {(key[-1], key[-2] != "") for key in self._figures}
+
+    def measured(self, names: Any, by_class: bool = False) -> list[str]:
+        return [name for name in dict.fromkeys(names) if (name, by_class) in self._measured]
+
+    @cached_property
+    def headline(self) -> list[str]:
+        declared = self.measured(self.spec.metrics.headline) if self.spec else []
+        return declared or self.measured(HEADLINES[self.kind])
+
+    @cached_property
+    def _model_names(self) -> dict[str, str]:
+        linear = "Linear regression" if self.kind == "continuous" else "Logistic regression"
+        names = MODEL_NAMES | {"regression": linear}
+        models = self.spec.models if self.spec else {}
+        return _distinct({k: m.label or names.get(m.kind, k) for k, m in models.items()})
+
+    def model(self, name: str) -> str:
+        return self._model_names.get(name, name)
+
+    def sample(self, name: str) -> str:
+        if not self.spec:
+            return "Evaluation sample"
+        names = _distinct({key: SAMPLE_NAMES[s.kind] for key, s in self.spec.splits.items()})
+        return names.get(name, name)
+
+    def within(self, sample: str) -> str:
+        """Such as "in the hold-out sample"."""
+        name = wording.lower(self.sample(sample))
+        return f"in the {name}" if "sample" in name else f"in {name}"
+
+    def column(self, name: str, unit: bool = False) -> str:
+        declared = self.spec.data.columns.get(name) if self.spec else None
+        if not declared:
+            return name
+        return (declared.label or name) + (f" ({declared.unit})" if unit and declared.unit else "")
+
+    @cached_property
+    def _predictors(self) -> dict[str, list[str]]:
+        reached: dict[str, dict[str, None]] = {}
+        for step in self.record.steps.values():
+            if step.kind == "fit":
+                reached.setdefault(step.predictor_set, {}).update(dict.fromkeys(step.columns))
+        return {name: list(columns) for name, columns in reached.items()}
+
+    def predictors(self, predictor_set: str) -> list[str]:
+        """The columns that were seen to reach the set's models."""
+        return self._predictors.get(predictor_set, [])
+
+    @cached_property
+    def _withheld(self) -> set[int]:
+        """Large counts that the tables withhold, because they would give a small one away."""
+        withheld: set[int] = set()
+        for name, column in (("flow", "remaining"), ("metrics", "n")):
+            if name in self.record.tables:
+                shown = set(self.table(name)[column].dropna())
+                withheld |= set(self.record.tables[name][column].dropna()) - shown
+        return withheld
+
+    def text(self, text: str) -> str:
+        """A sentence written elsewhere, with its small counts withheld."""
+        return mask_text(text, self.minimum, self._withheld) if self.minimum > 1 else text
+
+    @property
+    def withheld_note(self) -> str:
+        if self.minimum < 2:
+            return ""
+        return f"* Withheld: under {self.minimum}, or would reveal such a count."
