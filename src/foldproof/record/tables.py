@@ -17,7 +17,8 @@ SHARED: dict[str, tuple[str, ...]] = {
     ),
     "descriptive_tests": ("column", "test", "statistic", "p"),
     "missingness": ("column", "missing", "n"),
-    "little": ("statistic", "df", "p", "patterns"),
+    # `rows` and `columns` count what the test used: a very large table is sampled.
+    "little": ("statistic", "df", "p", "patterns", "rows", "columns"),
     "imputers": (
         *("method", "used", "nrmse", "nmae", "categorical_accuracy"),
         *("macro_f1", "macro_f1_sd", "balanced_accuracy", "macro_auc", "macro_ap"),
@@ -40,7 +41,11 @@ SHARED: dict[str, tuple[str, ...]] = {
     # `model` less `reference`. `test` is bootstrap, delong, paired_t or corrected_t.
     "comparisons": (*KEY, "reference", "metric", "test", *INTERVAL, "statistic", "p"),
     "centres": (*KEY, "centre", "metric", *INTERVAL, "n"),
-    "centres_pooled": (*KEY, "metric", *INTERVAL, "predicted_low", "predicted_high", "tau2", "i2"),
+    # `centres` counts those pooled; `tau2` is on the metric's pooling scale; `i2` is a share.
+    "centres_pooled": (
+        *(*KEY, "metric", *INTERVAL),
+        *("predicted_low", "predicted_high", "tau2", "i2", "centres"),
+    ),
     # The equation in original units: `formula` says how a term is computed from the columns.
     "coefficients": ("predictor_set", "model", "link", "class", "term", "formula", *INTERVAL),
     # `method` is impurity or shap. Shares run from 0 to 1 within a class.

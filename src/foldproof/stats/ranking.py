@@ -8,7 +8,7 @@ import numpy as np
 from foldproof.stats.scored import Draws, Scored, ratio
 
 # Resamples of more rows than this rank the risks in bands, not one by one.
-EXACT_ROWS = 50_000
+EXACT_ROWS = 20_000
 BANDS = 1_000
 
 

@@ -119,8 +119,9 @@ class Draws:
             self._summaries[key] = self.scored.prepared(summary, *arguments)(self)
         return self._summaries[key]
 
-    def against_rest(self, level: int) -> "Draws":
-        if self.scored.kind == "binary" and level == 1:
+    def against_rest(self, level: int | None) -> "Draws":
+        """One class against the others; None leaves the outcome as it is."""
+        if level is None or (self.scored.kind == "binary" and level == 1):
             return self
         if level not in self._levels:
             self._levels[level] = Draws(self.scored.prepared(one_vs_rest, level), self.weights)

@@ -80,10 +80,8 @@ def _vertices(ordered: np.ndarray) -> np.ndarray:
     cuts = np.array([0, len(ordered)])
     while len(cuts) <= CELLS:
         cuts = np.sort(np.append(cuts, (cuts[:-1] + cuts[1:] + 1) // 2))
-    inner = cuts[1:-1]
     margin = 0.005 * (ordered[-1] - ordered[0])
-    middles = (ordered[inner - 1] + ordered[inner]) / 2
-    return np.unique([ordered[0] - margin, *middles, ordered[-1] + margin])
+    return np.unique([ordered[0] - margin, *ordered[cuts[1:-1] - 1], ordered[-1] + margin])
 
 
 def _local_quadratic(*totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
