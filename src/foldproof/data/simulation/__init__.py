@@ -1,0 +1,1 @@
+"""Generated stand-ins for data that cannot be at hand."""
