@@ -6,6 +6,7 @@ beside a total can pin a value down. Zero is not small.
 
 import re
 from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ SUMMARIES = ["mean", "sd", "median", "q1", "q3"]
 # The quartiles of fewer values than this are the participants' own values.
 FEWEST_SUMMARISED = 5
 COUNT_METRICS = ("non_adjacent_errors",)
+SUPPORT_KEY = ["sample", "subset", "class"]
 WHOLE_SUBSETS = ("all", "real", "synthetic")
 
 _COUNT_IN_TEXT = re.compile(
@@ -71,15 +73,28 @@ def mask_text(text: str, minimum: int, withheld: Collection[int] = ()) -> str:
     return _COUNT_IN_TEXT.sub(mask, text)
 
 
-def suppress_metrics(metrics: pd.DataFrame, minimum: int) -> pd.DataFrame:
-    """The metrics with no figure for a small class or subset, and no `n` that gives one away."""
-    if minimum < 2 or metrics.empty:
-        return metrics
-    return _metrics(metrics, minimum, _hidden_classes(_supports(metrics), minimum))
+def suppress_metrics(
+    metrics: pd.DataFrame, minimum: int, confusion: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """The metrics with no figure for a small subset, and no `n` that gives one away.
+
+    With `confusion`, which holds the classes' sizes, a small class has no figures either.
+    """
+    tables = {"metrics": metrics}
+    if confusion is not None:
+        tables["supports"] = supports(confusion)
+    return suppress_tables(tables, minimum)["metrics"]
+
+
+def supports(confusion: pd.DataFrame) -> pd.DataFrame:
+    """The rows of each class in each sample and subset."""
+    sizes = confusion.groupby([*KEY, "subset", "observed"], sort=False)["count"].sum()
+    table = sizes.reset_index().rename(columns={"observed": "class", "count": "n"})
+    return table.drop_duplicates(SUPPORT_KEY)[[*SUPPORT_KEY, "n"]]
 
 
 def suppress_tables(tables: Tables, minimum: int) -> Tables:
-    """The record's shared tables, as a report may show them."""
+    """The record's shared tables, and their `supports`, as a report may show them."""
     shown = dict(tables)
     if "descriptive" in tables:
         table = tables["descriptive"].drop(columns=["min", "max"])
@@ -88,6 +103,9 @@ def suppress_tables(tables: Tables, minimum: int) -> Tables:
     if minimum < 2:
         return shown
     classes = _hidden_classes(_class_counts(tables), minimum)
+    sizes = tables.get("supports", pd.DataFrame(columns=[*SUPPORT_KEY, "n"]))
+    rare = sizes[is_small(sizes["n"].to_numpy(), minimum)]
+    shown["supports"] = _blank(sizes, sizes["class"].isin(classes), ["n"])
     if "flow" in tables:
         shown["flow"] = _flow(tables["flow"], minimum)
     if "splits" in tables:
@@ -97,12 +115,12 @@ def suppress_tables(tables: Tables, minimum: int) -> Tables:
     if "missingness" in tables:
         shown["missingness"] = _missingness(shown, minimum)
     if "metrics" in tables:
-        shown["metrics"] = _metrics(tables["metrics"], minimum, classes)
+        shown["metrics"] = _metrics(tables["metrics"], minimum, rare, classes)
     for name, key in (("confusion", "subset"), ("tuning_confusion", "settings")):
         if name in tables:
             shown[name] = _confusion(tables[name], [*KEY, key], minimum, classes)
     if "curves" in tables:
-        shown["curves"] = _curves(tables, minimum)
+        shown["curves"] = _curves(tables["curves"], rare[rare["subset"] == "all"])
     if "centres" in tables:
         table = tables["centres"]
         small = is_small(table["n"].to_numpy(), minimum)
@@ -110,21 +128,21 @@ def suppress_tables(tables: Tables, minimum: int) -> Tables:
     return shown
 
 
-def _blank(table: pd.DataFrame, rows: object, columns: Iterable[str]) -> pd.DataFrame:
-    return table.assign(**{c: np.where(rows, np.nan, table[c].astype(float)) for c in columns})  # type: ignore[call-overload]
+def _blank(table: pd.DataFrame, rows: Any, columns: Iterable[str]) -> pd.DataFrame:
+    return table.assign(**{c: np.where(rows, np.nan, table[c].astype(float)) for c in columns})
 
 
-def _supports(metrics: pd.DataFrame) -> list[pd.Series]:
-    rows = metrics[(metrics["class"].fillna("") != "") & metrics["subset"].isin(WHOLE_SUBSETS)]
-    return [part.groupby("class")["n"].min() for _, part in rows.groupby(["sample", "subset"])]
+def _among(table: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    keys = pd.MultiIndex.from_frame(table[columns])
+    return keys.isin(list(others[columns].itertuples(index=False, name=None)))
 
 
 def _class_counts(tables: Tables) -> list[pd.Series]:
     """Rows by class, in each set of rows for which some table gives them."""
-    cuts = _supports(tables["metrics"]) if "metrics" in tables else []
-    if (table := tables.get("confusion")) is not None:
+    cuts = []
+    if (table := tables.get("supports")) is not None:
         table = table[table["subset"].isin(WHOLE_SUBSETS)]
-        cuts += [p.groupby("observed")["count"].sum() for _, p in table.groupby([*KEY, "subset"])]
+        cuts += [p.set_index("class")["n"] for _, p in table.groupby(["sample", "subset"])]
     if (table := tables.get("splits")) is not None:
         table = table[(table["class"] != "") & ~_in_folds(table)]
         cuts += [p.groupby("class")["n"].sum() for _, p in table.groupby(["sample", "part"])]
@@ -139,10 +157,9 @@ def _hidden_classes(cuts: list[pd.Series], minimum: int) -> set[str]:
     if not cuts:
         return set()
     counts = pd.concat(cuts, axis=1).sort_index().fillna(0)
-    small = is_small(counts.to_numpy(), minimum)
-    hidden = small.any(axis=1)
-    for cut, has_small in zip(counts.to_numpy().T, small.any(axis=0), strict=True):
-        if has_small:
+    hidden = is_small(counts.to_numpy(), minimum).any(axis=1)
+    for cut in counts.to_numpy().T:
+        if is_small(cut, minimum).any():
             hidden |= protect_parts(cut, minimum, hidden & (cut > 0))
     return set(counts.index[hidden])
 
@@ -190,10 +207,11 @@ def _descriptive(table: pd.DataFrame, minimum: int, classes: set[str]) -> pd.Dat
         counts = np.vstack([present.to_numpy(float), groups["missing"].to_numpy(float)])
         inner = groups.index != "all"
         totals = counts[:, inner].sum(axis=1) if inner.all() else counts[:, ~inner][:, 0]
-        rows = protect_parts(totals, minimum)
+        # The case-mix table lists the outcome itself.
+        rows = protect_parts(totals, minimum, np.append(present.index.isin(classes), False))
         named = groups.index[inner].isin(classes if by == "outcome" else ())
         columns = protect_parts(counts[:, inner].sum(axis=0), minimum, named)
-        hidden = np.repeat(rows[:, None], len(groups), axis=1)
+        hidden = np.outer(rows, np.ones(len(groups), dtype=bool))
         hidden[:, inner] = protect_cells(counts[:, inner], minimum, rows[:, None] | columns)
         at = groups.index.get_indexer(part["group"])
         level = np.maximum(present.index.get_indexer(part["level"]), 0)
@@ -202,7 +220,7 @@ def _descriptive(table: pd.DataFrame, minimum: int, classes: set[str]) -> pd.Dat
         # Without `n` there are no percentages, from which a withheld count could be worked out.
         size = counts.sum(axis=0)
         size[np.flatnonzero(inner)[columns]] = np.nan
-        parts.append(_blank(part, hidden.any(axis=0)[at], ["n"]).assign(size=size[at]))
+        parts.append(_blank(part, hidden[:, at].any(axis=0), ["n"]).assign(size=size[at]))
     return pd.concat(parts)
 
 
@@ -216,25 +234,26 @@ def _missingness(tables: Tables, minimum: int) -> pd.DataFrame:
     return _blank(table, hidden, ["missing"])
 
 
-def _metrics(metrics: pd.DataFrame, minimum: int, classes: set[str]) -> pd.DataFrame:
-    of_class = metrics["class"].fillna("") != ""
+def _metrics(
+    metrics: pd.DataFrame, minimum: int, rare: pd.DataFrame, classes: set[str]
+) -> pd.DataFrame:
     small = pd.Series(is_small(metrics["n"].to_numpy(float), minimum), metrics.index)
     # Subsets that add up to a whole: the levels of one column, or real and synthetic rows.
-    family = metrics["subset"].replace("synthetic", "real").str.partition("=")[0]
-    sizes = metrics[~of_class].groupby(["sample", family, "subset"])["n"].max()
+    family = metrics["subset"].replace("synthetic", "real").str.partition("=")[0].rename("family")
+    sizes = metrics.groupby(["sample", family, "subset"])["n"].max()
     sums = sizes.groupby(level=[0, 1]).sum()
     left_over = sums.groupby(level=0).transform("max") - sums
     gaps = sums.index[is_small(left_over.to_numpy(float), minimum)]
-    in_gap = pd.MultiIndex.from_arrays([metrics["sample"], family]).isin(gaps)
-    subgroup = ~metrics["subset"].isin(WHOLE_SUBSETS)
-    exposed = (small & (subgroup | ~of_class)).groupby([metrics["sample"], family]).transform("any")
-    no_size = exposed | in_gap | metrics["class"].isin(classes)
+    no_size = small.groupby([metrics["sample"], family]).transform("any")
+    no_size |= pd.MultiIndex.from_arrays([metrics["sample"], family]).isin(gaps)
+    # Where one class is small its companion goes too, or a macro average would give it back.
+    hidden = small | _among(metrics, rare, SUPPORT_KEY)
+    hidden |= _among(metrics, rare, ["sample", "subset"]) & metrics["class"].isin(classes)
     # A count of errors is withheld for all subsets at once: the others would add up to it.
     errors = metrics["metric"].isin(COUNT_METRICS)
     few = errors & is_small(metrics["estimate"].to_numpy(float), minimum)
-    few = errors & few.groupby([metrics[key] for key in KEY]).transform("any")
-    shown = _blank(metrics, small | few, INTERVAL)
-    return shown.assign(n=metrics["n"].astype("Int64").mask(no_size))
+    hidden |= errors & few.groupby([metrics[key] for key in KEY]).transform("any")
+    return _blank(metrics, hidden, INTERVAL).assign(n=metrics["n"].astype("Int64").mask(no_size))
 
 
 def _confusion(
@@ -255,13 +274,7 @@ def _confusion(
     return pd.concat(parts)
 
 
-def _curves(tables: Tables, minimum: int) -> pd.DataFrame:
-    """A small class's curve has a step for each of its members."""
-    curves = tables["curves"]
-    if (confusion := tables.get("confusion")) is None:
-        return curves
-    sizes = confusion[confusion["subset"] == "all"].groupby([*KEY, "observed"])["count"].sum()
-    small = sizes.index[is_small(sizes.to_numpy(), minimum)]
-    # A binary outcome's curves name no class, and show both.
-    hidden = [*small, *((*key, "") for *key, _ in small)]
-    return curves[~pd.MultiIndex.from_frame(curves[[*KEY, "class"]]).isin(hidden)]
+def _curves(curves: pd.DataFrame, rare: pd.DataFrame) -> pd.DataFrame:
+    """A small class's curve has a step for each member. A binary outcome's shows both classes."""
+    binary = (curves["class"] == "") & curves["sample"].isin(rare["sample"])
+    return curves[~(binary | _among(curves, rare, ["sample", "class"]))]

@@ -10,7 +10,13 @@ from foldproof.record.record import Record
 from foldproof.record.tables import KEY, SHARED
 from foldproof.report import wording
 from foldproof.report.document import Cell
-from foldproof.report.suppression import COUNT_METRICS, mask_text, suppress_tables
+from foldproof.report.suppression import (
+    COUNT_METRICS,
+    SUPPORT_KEY,
+    mask_text,
+    supports,
+    suppress_tables,
+)
 from foldproof.spec.study import Spec
 
 MODEL_NAMES = {
@@ -77,13 +83,23 @@ class View:
                 tables[name] = table.assign(
                     **{c: table[c].astype("str").fillna("") for c in text}
                 ).reset_index(drop=True)
+        if self.classes and "metrics" in tables:
+            known = "confusion" in tables
+            tables["supports"] = supports(tables["confusion"]) if known else self._count_classes()
         return suppress_tables(tables, self.minimum)
+
+    def _count_classes(self) -> pd.DataFrame:
+        """For models that give risks alone, and so have no confusion matrix."""
+        scored = self.record.tables["predictions"].drop_duplicates(["sample", "row"])
+        table = scored.groupby(["sample", "outcome"]).size().reset_index(name="n")
+        names = [self.classes[int(code)] for code in table["outcome"]]
+        return table.assign(subset="all", **{"class": names})
 
     def table(self, name: str, **where: Any) -> pd.DataFrame:
         """A shared table's rows that have these values; `class_` stands for `class`."""
         table = self._tables.get(name)
         if table is None:
-            return pd.DataFrame(columns=list(SHARED[name]))
+            return pd.DataFrame(columns=[*SHARED.get(name, (*SUPPORT_KEY, "n"))])
         keep = np.ones(len(table), dtype=bool)
         for column, value in where.items():
             keep &= (table[column.rstrip("_")] == value).to_numpy()
@@ -151,7 +167,9 @@ class View:
 
     def size(self, sample: str, subset: str = "all", class_: str = "") -> float:
         """Rows scored."""
-        rows = self.table("metrics", sample=sample, subset=subset, class_=class_)
+        rows = self.table(
+            "supports" if class_ else "metrics", sample=sample, subset=subset, class_=class_
+        )
         return float(rows["n"].astype(float).max())
 
     @cached_property
@@ -180,7 +198,7 @@ class View:
         if not self.spec:
             return "Evaluation sample"
         names = _distinct({key: SAMPLE_NAMES[s.kind] for key, s in self.spec.splits.items()})
-        return names.get(name, name)
+        return names.get(name, wording.capital(name))
 
     def within(self, sample: str) -> str:
         """Such as "in the hold-out sample"."""

@@ -34,7 +34,7 @@ def draw(chart: charts.Chart, stamp: str) -> tuple[bytes, bytes]:
     installed = {font.name for font in fontManager.ttflist}
     fonts = ["sans-serif", *(name for name in WIDE_FONTS if name in installed)]
     # A user's own matplotlib settings must not reach the figures.
-    style = ["default", STYLE | {"font.family": fonts}]
+    style: list[Any] = ["default", STYLE | {"font.family": fonts}]
     with matplotlib.style.context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = DRAWERS[type(chart)](chart)

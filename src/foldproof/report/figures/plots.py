@@ -1,6 +1,7 @@
 """Draws the statistical charts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -35,7 +36,7 @@ def _columns(panels: int) -> int:
 def curves(chart: Curves) -> Figure:
     everything = [series for panel in chart.panels for series in panel.series]
     marked = any(series.style in ("marked", "points") for series in everything)
-    looks = {name: look(index) for index, name in enumerate(chart.legend)}
+    looks: dict[str, Any] = {name: look(index) for index, name in enumerate(chart.legend)}
     guides = dict.fromkeys(series.name for series in everything if series.style == "guide")
     for index, name in enumerate(guides):
         looks[name] = look(index) | {"color": GREY, "marker": "", "linewidth": 0.8}
@@ -67,7 +68,7 @@ def curves(chart: Curves) -> Figure:
     return figure
 
 
-def _series(axes: Axes, series: Series, style: dict, alone: bool) -> None:
+def _series(axes: Axes, series: Series, style: Any, alone: bool) -> None:
     colour = style["color"]
     if series.style == "points":
         axes.plot(series.x, series.y, **style | {"linestyle": "", "markersize": 2.6})
@@ -94,7 +95,9 @@ def matrices(chart: Matrices) -> Figure:
         axes.set(xticks=[], xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), frame_on=False)
         below = axes.get_xaxis_transform()
         for column in range(size):
-            axes.text(column, -0.03, column + 1, transform=below, ha="center", va="top", size=7)
+            axes.text(
+                column, -0.03, str(column + 1), transform=below, ha="center", va="top", size=7
+            )
         axes.set_xlabel("Predicted class", labelpad=14)
         if size > MOST_NUMBERED_CLASSES:
             continue
@@ -110,7 +113,9 @@ def matrices(chart: Matrices) -> Figure:
 
 def intervals(chart: Intervals) -> Figure:
     names = list(dict.fromkeys(name for panel in chart.panels.values() for name in panel))
-    looks = {name: look(index) | {"linestyle": ""} for index, name in enumerate(names)}
+    looks: dict[str, Any] = {
+        name: look(index) | {"linestyle": ""} for index, name in enumerate(names)
+    }
     labels = [clip(row, 30) for row in chart.rows]
     columns = min(len(chart.panels), 4)
     figure, panels = grid(

@@ -46,16 +46,16 @@ def _tuning(view: View) -> Iterator[Block]:
             table["sample"].nunique() > 1
         )
         candidates = list(rows["settings"].unique())
-        lines = {}
+        lines: dict[str, list[Cell]] = {}
         for settings in candidates:
             scores = by_settings.loc[settings].reindex(metrics)
             won = wins.get(settings, 0)
             remark = f"chosen in {won} of {searches} searches" if searches > 1 else "chosen"
-            cells = [spread(*pair) for pair in scores.to_numpy()]
+            cells = [Cell(spread(*pair)) for pair in scores.to_numpy()]
             lines[settings] = [Cell(settings_text(settings), remark * bool(won)), *cells]
         if len(wins):
             best = lines[wins.idxmax()]
-            chosen.append([title, best[0] if searches > 1 else best[0].text, *best[1:]])  # type: ignore[union-attr]
+            chosen.append([title, best[0] if searches > 1 else best[0].text, *best[1:]])
         shown = sorted(candidates, key=lambda settings: settings not in wins)[:MOST_CANDIDATES]
         part = f" ({len(shown)} of {len(candidates)} candidates)" * (len(shown) < len(candidates))
         tried += [title + part, *(lines[settings] for settings in candidates if settings in shown)]

@@ -1,6 +1,7 @@
 """Confusion matrices, and the curves of discrimination, calibration and net benefit."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,16 +59,16 @@ def confusion(view: View) -> Iterator[Block]:
 def _series(name: str, points: pd.DataFrame, style: str = "line", band: bool = True) -> Series:
     if len(points) > MOST_POINTS:
         points = points.iloc[np.linspace(0, len(points) - 1, MOST_POINTS).round().astype(int)]
-    columns = ["x", "y"] + ["low", "high"] * bool(band and points["low"].notna().any())
-    x, y, *ends = (points[column].astype(float).tolist() for column in columns)
-    return Series(name, x, y, *ends, style=style)  # type: ignore[misc]
+    x, y, low, high = (points[c].astype(float).tolist() for c in ("x", "y", "low", "high"))
+    banded = band and points["low"].notna().any()
+    return Series(name, x, y, low if banded else [], high if banded else [], style)
 
 
 def _lines(
-    table: pd.DataFrame, curve: str, names: dict[str, str], by: str, **how: object
+    table: pd.DataFrame, curve: str, names: dict[str, str], by: str, **how: Any
 ) -> list[Series]:
     groups = table[table["curve"] == curve].groupby(by, sort=False)
-    return [_series(names[key], points, **how) for key, points in groups]  # type: ignore[arg-type]
+    return [_series(names[key], points, **how) for key, points in groups]
 
 
 def _samples(view: View) -> Iterator[tuple[str, pd.DataFrame, bool]]:

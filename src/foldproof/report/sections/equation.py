@@ -11,7 +11,10 @@ from foldproof.report.wording import absent, measure
 LINKS = {
     "identity": "The predicted value is lp.",
     "logit": "The risk is 1 / (1 + exp(-lp)).",
-    "multinomial": (
+    "cumulative_logit": (
+        "The probability of a class or any higher one is 1 / (1 + exp(-lp)), with that class's lp."
+    ),
+    "multinomial_logit": (
         "A class's probability is exp(lp) over the sum of exp(lp) for all classes; a class with"
         " no equation has lp = 0."
     ),
@@ -21,9 +24,13 @@ MOST_MAIN_TERMS = 40
 
 def equation_text(terms: pd.DataFrame) -> str:
     """Python that gives the linear predictor, to ten significant digits."""
-    lines = []
-    for name, rows in terms.groupby("class", sort=False):
-        lines.append(f"lp[{name!r}] = (" if terms["class"].nunique() > 1 else "lp = (")
+    several = terms["class"].nunique() > 1
+    # Proportional-odds slopes belong to no one class.
+    shared = several and (terms["class"] == "").any()
+    lines = ["lp = {}"] * several
+    for name, rows in sorted(terms.groupby("class", sort=False), key=lambda item: item[0] != ""):
+        target = "lp" if not several else f"lp[{name!r}]" if name else "shared"
+        lines.append(f"{target} = (" + "\n    shared" * bool(shared and name))
         for row in rows.dropna(subset="estimate").itertuples():
             factor = "" if row.formula in ("", "1") else f" * ({row.formula})"
             lines.append(f"    {row.estimate:+.10g}{factor}")
@@ -46,7 +53,7 @@ def equations(view: View, long: bool) -> Iterator[Block]:
         yield Code(equation_text(terms))
         rows: list[Row] = []
         for label, part in terms.groupby("class", sort=False):
-            rows += [label] * (terms["class"].nunique() > 1)
+            rows += [label or "All classes"] * (terms["class"].nunique() > 1)
             for row in part.itertuples():
                 ends = "" if absent(row.low) else f"{measure(row.low, 4)} to {measure(row.high, 4)}"
                 values = (row.estimate, row.low, row.high)

@@ -48,7 +48,7 @@ def _ranks(view: View, table: pd.DataFrame, share: str, most: int) -> list[Row]:
         for rows in _by_class(table, share).values()
     ]
     ranks = zip(*columns, strict=False)
-    return [[str(rank), *cells] for rank, cells in enumerate(ranks, 1)][:most]
+    return [[str(rank), *cells] for rank, cells in enumerate(ranks, 1) if rank <= most]
 
 
 def _shap(view: View) -> Iterator[Block]:

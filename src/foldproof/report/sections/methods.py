@@ -89,10 +89,10 @@ def outcome(view: View) -> str:
     else:
         ordered = " ordered" * (view.kind == "ordinal")
         form = f"in {len(classes)}{ordered} classes: {listed(classes)}"
-    sources = declared and listed(map(view.column, declared.defined_by))
+    sources = listed(map(view.column, declared.defined_by)) if declared else ""
     return joined(
         f"The outcome was {name}, {form}",
-        declared and declared.definition,
+        declared.definition if declared else "",
         sources and f"It is defined by {sources}",
     )
 
@@ -125,7 +125,7 @@ def sample_size(view: View) -> str:
     )
 
 
-def missing_data(view: View, spec: Spec | None) -> str:
+def missing_data(view: View, spec: Spec) -> str:
     table, little = view.table("missingness"), view.table("little")
     gaps = table[table["missing"] != 0]
     found = "No predictor value was missing" if len(table) else ""
@@ -141,7 +141,7 @@ def missing_data(view: View, spec: Spec | None) -> str:
             f"Little's test of missingness completely at random gave χ² = {row['statistic']:,.1f}"
             f" on {count(row['df'])} degrees of freedom (p {'= ' * (p[0] != '<')}{p})"
         )
-    return joined(found, test, spec and modelling.imputation(view, spec, bool(len(gaps))))
+    return joined(found, test, modelling.imputation(view, spec, bool(len(gaps))))
 
 
 def _split(view: View, spec: Spec, name: str) -> str:
@@ -226,9 +226,9 @@ def explanation(view: View, spec: Spec) -> str:
         return ""
     rows = f"rows {view.within(explain.sample)}" if explain.sample else "development rows"
     sentences = []
-    if explain.shap and len(shap := view.record.tables.get("shap_values", ())):
+    if explain.shap and (shap := view.record.tables.get("shap_values")) is not None:
         method = "Exact tree" if explain.shap.method == "tree" else "Permutation"
-        sentences.append(f"{method} SHAP values were computed for {shap['row'].nunique():,} {rows}")  # type: ignore[call-overload]
+        sentences.append(f"{method} SHAP values were computed for {shap['row'].nunique():,} {rows}")
     if (lime := explain.lime) and len(view.table("lime_stability")):
         sentences.append(
             f"LIME was repeated with {lime.seeds} seeds for each explained case, with"

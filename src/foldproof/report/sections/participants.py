@@ -35,8 +35,8 @@ def _group_sizes(view: View, by: str) -> dict[str, float]:
 def class_sizes(view: View) -> dict[str, float]:
     sizes = _group_sizes(view, "outcome")
     if not sizes and view.samples:
-        cells = view.table("confusion", model=view.models[0], subset="all", sample=view.samples[0])
-        sizes = cells.groupby("observed")["count"].sum(skipna=False).to_dict()
+        rows = view.table("supports", sample=view.samples[0], subset="all")
+        sizes = dict(zip(rows["class"], rows["n"], strict=True))
     return {name: sizes[name] for name in view.classes if name in sizes}
 
 

@@ -79,7 +79,7 @@ def _history(steps: dict[str, Step], last: list[Step]) -> list[Step]:
 
 def _diagram(view: View, name: str, scores: list[Step], held_out: bool) -> Table:
     first = scores[0]
-    same = [s for s in scores if s.rows is first.rows or np.array_equal(s.rows, first.rows)]  # type: ignore[arg-type]
+    same = [s for s in scores if np.array_equal(np.asarray(s.rows), np.asarray(first.rows))]
     history = _history(view.record.steps, same)
     size = max(int(s.rows.max(initial=0)) + 1 for s in history if s.rows is not None)
     scored = _mask([first], size)
@@ -97,7 +97,7 @@ def _diagram(view: View, name: str, scores: list[Step], held_out: bool) -> Table
             *_segments("learned" if learns else "scored", right, int(scored.sum()), width),
         )
         lost = any(step.rows is None for step in like)
-        detail = f"{_amount(view, left)} other rows, {_amount(view, right)} scored rows"
+        detail = f"{_rows(view, left, 'other')}, {_rows(view, right, 'scored')}"
         if made := max(step.generated for step in like):
             detail += f", {_amount(view, made)} generated"
         if lost:
@@ -131,6 +131,11 @@ def _amount(view: View, rows: int) -> str:
         return f"{rows:,}"
     unit = 2 * view.minimum
     return f"about {round(rows / unit) * unit:,}" if rows >= unit else f"under {unit}"
+
+
+def _rows(view: View, rows: int, kind: str) -> str:
+    amount = _amount(view, rows)
+    return f"{amount} {kind} {'row' if amount == '1' else 'rows'}"
 
 
 def _describe(like: list[Step]) -> list[Cell]:

@@ -1,6 +1,6 @@
 """How performance differs between models, folds and centres."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from foldproof.report.document import Block, Cell, Figure, Heading, Paragraph, Row, Table
 from foldproof.report.figures.charts import Intervals
@@ -27,8 +27,8 @@ TESTS = {
 MOST_CENTRES_DRAWN = 60
 
 
-def _main(view: View, found: object, most: int) -> list[str]:
-    names = list(found)  # type: ignore[call-overload]
+def _main(view: View, found: Iterable[str], most: int) -> list[str]:
+    names = list(found)
     return ([name for name in view.headline if name in names] or names)[:most]
 
 

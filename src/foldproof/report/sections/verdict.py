@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from foldproof.record.findings import Audit, Finding
 from foldproof.record.steps import Location
-from foldproof.report.document import Block, Cell, Paragraph, Table, Tone
+from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
 from foldproof.report.view import View
 from foldproof.report.wording import capital, counted, joined, listed, sentence
 
@@ -32,7 +32,7 @@ def where(location: Location) -> str:
 def outcome(audit: Audit) -> Paragraph:
     standing = Counter(f.severity for f in audit.findings if not f.waived)
     waived = sum(finding.waived for finding in audit.findings)
-    statuses = Counter(rule.status for rule in audit.rules)
+    statuses = Counter[str](rule.status for rule in audit.rules)
     remarks = [
         counted(amount, noun)
         for amount, noun in (
@@ -42,15 +42,14 @@ def outcome(audit: Audit) -> Paragraph:
         )
         if amount
     ]
-    words, tone = {0: ("passed", "good"), 1: ("failed", "bad"), 3: ("is incomplete", "warn")}[
-        audit.exit_code
-    ]
-    tally = [f"{n} {s.replace('-', ' ')}" for s in STATUS_TONES if (n := statuses[s])]  # type: ignore[index]
+    words = {0: "passed", 1: "failed", 3: "is incomplete"}[audit.exit_code]
+    tone: Tone = "good" if audit.passed and not remarks else "warn"
+    tally = [f"{n} {s.replace('-', ' ')}" for s in STATUS_TONES if (n := statuses[s])]
     return Paragraph(
         f"Of {counted(len(audit.rules), 'rule')}: {listed(tally)}." if tally else "",
         f"The audit {words}{', with ' + listed(remarks) if remarks else ''}.",
         see=("rules",),
-        tone=STATUS_TONES["waived"] if audit.passed and remarks else tone,  # type: ignore[arg-type]
+        tone="bad" if audit.exit_code == 1 else tone,
     )
 
 
@@ -101,7 +100,7 @@ def notes(view: View, audit: Audit) -> Iterator[Block]:
 
 def rules_table(view: View, audit: Audit) -> Table:
     order = list(STATUS_TONES)
-    rows = [
+    rows: list[Row] = [
         [r.rule, Cell(r.status, tone=STATUS_TONES[r.status]), sentence(view.text(r.reason))]
         for r in sorted(audit.rules, key=lambda rule: order.index(rule.status))
     ]
@@ -119,8 +118,8 @@ def replays_table(view: View) -> Iterator[Block]:
         "other-rows": "Other held-out rows",
         "dropped-columns": "Dropped or forbidden columns",
     }
-    tones = STATUS_TONES | {"held": "good", "violated": "bad"}
-    rows = [
+    tones: dict[str, Tone] = {**STATUS_TONES, "held": "good", "violated": "bad"}
+    rows: list[Row] = [
         [
             changed[replay.property],
             Cell(replay.status, tone=tones[replay.status]),
