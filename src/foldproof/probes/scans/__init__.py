@@ -4,7 +4,7 @@
 source row; `rows` are the positions to look at. No result depends on the order of the rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,15 +12,35 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from foldproof.probes.scans.columns import Scanned, prepare
+from foldproof.probes.scans.determination import determinations
 from foldproof.probes.scans.duplicates import copy_codes
+from foldproof.probes.scans.generated import generated
 from foldproof.probes.scans.missingness import missingness
-from foldproof.record.observations import Duplicates, Missingness
+from foldproof.record.observations import Determination, Duplicates, Generated, Missingness
 from foldproof.record.record import Record
 
 
 def find_duplicates(table: pd.DataFrame, outcome: ArrayLike | None, rows: ArrayLike) -> Duplicates:
     data = prepare(table, outcome, rows)
     return _duplicates(data, copy_codes(data))
+
+
+def find_generated(
+    table: pd.DataFrame, outcome: ArrayLike | None, classes: Sequence[str], rows: ArrayLike
+) -> Generated:
+    """`classes` names the outcome's codes; raw labels name themselves."""
+    data = prepare(table, outcome, rows)
+    return generated(data, classes, copy_codes(data))
+
+
+def find_determinations(
+    table: pd.DataFrame,
+    outcome: ArrayLike,
+    kind: str,
+    rows: ArrayLike,
+    groups: np.ndarray | None = None,
+) -> list[Determination]:
+    return determinations(prepare(table, outcome, rows, groups), kind)
 
 
 def probe_missingness(
@@ -48,7 +68,10 @@ def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: A
 
     target = record.target
     fill("duplicates", "duplicate-rows", lambda: _duplicates(data(), copies()))
+    classes = target.classes if target else ()
+    fill("generated", "synthetic-undeclared", lambda: generated(data(), classes, copies()))
     if target and outcome is not None:
+        fill("determinations", "outcome-determined", lambda: determinations(data(), target.kind))
         fill("missingness", "informative-missingness", lambda: missingness(data(), target.kind))
 
 

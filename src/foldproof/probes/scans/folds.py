@@ -43,7 +43,7 @@ class Sample:
 
 
 def draw_sample(data: Scanned, kind: str) -> Sample:
-    """Rows with an outcome; large classes are thinned and weighted, so that rare ones stay whole."""
+    """Rows with an outcome. Large classes are thinned and weighted; rare ones stay whole."""
     order = data.shuffled[~np.isnan(data.outcome.values[data.shuffled])]
     values = data.outcome.values[order]
     continuous = kind == "continuous"

@@ -1,0 +1,140 @@
+"""Tries each kind of formula on a few predictors, and scores the best on held-out rows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from foldproof.probes.scans.columns import Column, codes_of
+from foldproof.probes.scans.folds import Sample
+from foldproof.probes.scans.indices import Index, describe_index, fit_index, listed, shapes, terms
+from foldproof.probes.scans.rules import Curve, Tree, fit_curve, fit_lookup, fit_tree
+
+ROWS_PER_CELL = 10
+ROWS_PER_TERM = 5
+# Rows of the rarer class for each term, below which a perfect fit could be luck.
+SUPPORT_PER_TERM = 12
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    # Kappa, or R² for a continuous outcome: on the rows it was fitted to, and on held-out rows.
+    fitted: float
+    score: float
+    # False where the classes merely lie apart, as species do, or where the formula is so free
+    # that it could have learned the rows.
+    rigid: bool
+
+
+@dataclass(frozen=True)
+class _Trial:
+    inputs: np.ndarray
+    fit: Callable[[np.ndarray, Sample], Any]
+    describe: Callable[[Any], str]
+
+
+def fitted_score(columns: list[Column], sample: Sample) -> float:
+    """How near the best formula comes, on the rows that it was fitted to."""
+    return max([0.0, *(score for score, _, _ in _fits(columns, sample))])
+
+
+def best_formula(columns: list[Column], sample: Sample, at_least: float) -> Formula | None:
+    """The columns hold the sample's rows, none missing. A later formula must be clearly better."""
+    best = None
+    for fitted, trial, model in _fits(columns, sample):
+        needed = at_least if best is None else max(at_least, 1 - (1 - best.fitted) / 2)
+        if fitted >= needed:
+            score = _held_out(trial, sample)
+            if best is None or score > best.score:
+                best = Formula(trial.describe(model), fitted, score, _rigid(trial, model, sample))
+            if best.fitted > 0.9999 and best.score > 0.95:
+                break
+    return best
+
+
+def agreement(sample: Sample, predicted: np.ndarray) -> float:
+    y, weights = sample.outcome, sample.weights / sample.weights.sum()
+    if sample.continuous:
+        return float(1 - np.mean((y - predicted) ** 2) / y.var())
+    width = max(y.max(), predicted.max()) + 1
+    chance = np.bincount(y, weights, width) @ np.bincount(predicted, weights, width)
+    return float(1 - weights[y != predicted].sum() / (1 - chance))
+
+
+def _fits(columns: list[Column], sample: Sample) -> Iterator[tuple[float, _Trial, Any]]:
+    for trial in _trials(columns, sample):
+        if model := trial.fit(trial.inputs, sample):
+            yield agreement(sample, model.predict(trial.inputs)), trial, model
+
+
+def _trials(columns: list[Column], sample: Sample) -> Iterator[_Trial]:
+    names, units = listed([column.name for column in columns]), len(np.unique(sample.units))
+    cells = np.zeros(len(sample.rows), dtype=int)
+    for column in columns:
+        cells = codes_of(cells * len(column.levels) + np.searchsorted(column.levels, column.values))
+    count = cells.max() + 1
+    table = _Trial(cells, lambda x, s: fit_lookup(x, s, count), lambda _: f"the levels of {names}")
+    coded = len(columns) == 1 and (columns[0].labels or count <= 2)
+    if not coded:
+        for shape in shapes(columns, sample.continuous):
+            inputs = terms(columns, shape, sample.continuous)
+            if inputs.shape[1] * ROWS_PER_TERM <= units:
+                fit = partial(fit_index, shape=shape)
+                yield _Trial(inputs, fit, partial(describe_index, columns, shape))
+    if count * ROWS_PER_CELL <= units:
+        yield table
+    values = np.column_stack([column.values for column in columns])
+    if sample.continuous and len(columns) == 1 and not coded:
+        yield _Trial(values[:, 0], fit_curve, lambda _: f"a function of {names}")
+    if not sample.continuous and not coded:
+        yield _Trial(values, fit_tree, lambda _: f"a rule of cut-offs on {names}")
+
+
+def _held_out(trial: _Trial, sample: Sample) -> float:
+    predicted = np.empty_like(sample.outcome)
+    for held in sample.held_out():
+        rest = replace(sample, outcome=sample.outcome[~held], weights=sample.weights[~held])
+        model = trial.fit(trial.inputs[~held], rest)
+        if not model:
+            return 0.0
+        predicted[held] = model.predict(trial.inputs[held])
+    return agreement(sample, predicted)
+
+
+def _rigid(trial: _Trial, model: Any, sample: Sample) -> bool:
+    if isinstance(model, Index):
+        if sample.continuous:
+            return True
+        supported = sample.support() >= SUPPORT_PER_TERM * len(model.slopes)
+        return supported and is_cut(model.values(trial.inputs), sample.outcome)
+    if isinstance(model, Curve):
+        return True
+    classes = 0 if sample.continuous else sample.outcome.max() + 1
+    if isinstance(model, Tree):
+        # One cut between each two classes is an index, and is judged as one.
+        return len(model.cuts) >= classes and sample.support() >= 3 * SUPPORT_PER_TERM
+    # Many small cells could be patients whom nobody declared.
+    return len(model.answers) <= max(2 * classes, 12, len(sample.rows) / 50)
+
+
+def is_cut(index: np.ndarray, classes: np.ndarray) -> bool:
+    """A definition cuts through the thick of the rows; natural groups thin out towards each other.
+
+    A gap as wide as a noisy copy of the outcome leaves is not natural either.
+    """
+    groups = sorted((np.sort(index[classes == k]) for k in np.unique(classes)), key=np.median)
+    verdicts = []
+    for below, above in pairwise(group for group in groups if len(group) >= 5):
+        spreads = np.array([below.std(), above.std()])
+        edge = (below[-2] + above[1]) / 2
+        reach = np.array([edge - below.mean(), above.mean() - edge])
+        # Half a bell lies 1.3 of its standard deviations from the cut, and an even spread 1.7.
+        thick = (reach <= 1.9 * spreads).any() and above[1] - below[-2] <= 0.6 * spreads.max()
+        whole_steps = len(np.unique(index)) <= 12
+        apart = reach.sum() >= 8 * spreads.max() or below[0] == below[-1] or above[0] == above[-1]
+        verdicts.append(thick or whole_steps or apart or min(len(below), len(above)) >= 200)
+    return 2 * sum(verdicts) > len(verdicts)

@@ -1,0 +1,68 @@
+"""Generated rows, found from their values alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foldproof.probes.scans.columns import Scanned
+from foldproof.probes.scans.interpolated import interpolated_rows
+from foldproof.probes.scans.off_grid import off_grid_rows
+from foldproof.record.observations import Generated
+
+# Oversampling copies several rows of some classes, and leaves the largest class alone.
+FEWEST_COPIES, FEWEST_ORIGINALS, SMALLEST_SHARE, CONTRAST = 10, 5, 0.1, 10
+
+
+def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Generated:
+    """`copies` holds the codes of rows that repeat beyond coincidence."""
+    found = np.zeros(len(data.rows), dtype=bool)
+    if not len(found):
+        return Generated(data.rows)
+    lines, complete = interpolated_rows(data)
+    masks = {
+        "interpolated": lines,
+        "off-grid": off_grid_rows(data),
+        "copied": _oversampled(data, copies),
+    }
+    methods = {}
+    for method, mask in masks.items():
+        new = mask & ~found
+        # Interpolated rows are off the grid too; so are the few whose line was not found.
+        if method == "off-grid" and lines.sum() > new.sum():
+            methods["interpolated"] += int(new.sum())
+        elif new.any():
+            methods[method] = int(new.sum())
+        found |= mask
+    counts = _by_class(data, classes, found)
+    return Generated(np.sort(data.rows[found]), methods, counts, complete)
+
+
+def _oversampled(data: Scanned, copies: np.ndarray) -> np.ndarray:
+    """Every copy but the first, in the classes that were filled up with them."""
+    extra = copies >= 0
+    extra[np.unique(copies, return_index=True)[1]] = False
+    found = np.zeros(len(extra), dtype=bool)
+    classes = data.by_class()
+    # One is added so that a class too small to show copies cannot pass for one left alone.
+    floor = min((extra[rows].sum() + 1) / len(rows) for rows in classes)
+    filled = len({len(rows) for rows in classes}) == 1
+    for rows in classes:
+        made = rows[extra[rows]]
+        share = len(made) / len(rows)
+        stands_out = share >= CONTRAST * floor and (filled or share >= SMALLEST_SHARE)
+        if stands_out and len(made) >= FEWEST_COPIES:
+            found[made] = filled or len(np.unique(copies[made])) >= FEWEST_ORIGINALS
+    return found
+
+
+def _by_class(data: Scanned, classes: Sequence[str], found: np.ndarray) -> dict[str, int]:
+    if len(data.by_class()) < 2:
+        return {}
+    outcome = data.outcome
+    coded = outcome.labels is None and np.isin(outcome.levels, range(len(classes))).all()
+    counts = {level: int((outcome.values[found] == level).sum()) for level in outcome.levels}
+    return {
+        classes[int(level)] if coded else outcome.label(level): count
+        for level, count in counts.items()
+        if count
+    }
