@@ -1,0 +1,56 @@
+"""What the replays add to a rule's verdict. A quiet replay never overrules the record."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from foldproof.audit.verdict import About, Hit, Verdict
+from foldproof.audit.wording import counted
+from foldproof.record.observations import Counterexample
+from foldproof.record.record import Record
+
+
+def counterexamples(record: Record, rule: str) -> Iterator[Counterexample]:
+    for replay in record.replays:
+        yield from (example for example in replay.counterexamples if example.rule == rule)
+
+
+def witnessed(example: Counterexample, message: str, fix: str) -> Hit:
+    labels = {"models": example.model, "predictor_sets": example.predictor_set}
+    evidence = {
+        "witness": example.witness,
+        "row": example.row,
+        "values_moved": example.values_moved,
+        "row_count": example.rows_changed,
+        **{key: [name] for key, name in labels.items() if name},
+    }
+    return Hit(
+        message,
+        fix,
+        example.place,
+        columns=[example.column] if example.column else [],
+        outcomes=example.outcomes,
+        evidence={key: value for key, value in evidence.items() if value},
+    )
+
+
+def replay_hits(record: Record, rule: str, message: str, fix: str) -> list[Hit]:
+    return [witnessed(example, message, fix) for example in counterexamples(record, rule)]
+
+
+def with_replays(record: Record, about: About, verdict: Verdict) -> Verdict:
+    """Adds what was tried to the reason, and any replay that could not decide."""
+    reason, undecided = verdict.reason, verdict.undecided
+    for name in about.replays:
+        replays = [replay for replay in record.replays if replay.property == name]
+        # A script's hand-written steps show only in replays.
+        if not replays and record.producer == "trace":
+            undecided = undecided or f"the {name} replay did not run"
+        for replay in replays:
+            unexplained = replay.status == "violated" and not replay.counterexamples
+            if replay.status == "unverified" or unexplained:
+                undecided = undecided or f"the {name} replay was not decided: {replay.reason}"
+        if replays and (held := [replay for replay in replays if replay.status == "held"]):
+            tried = counted(sum(replay.examples for replay in held), "example")
+            rows = counted(max(replay.rows for replay in held), "row")
+            reason += f"; the {name} replay held for {tried} on {rows}"
+    return replace(verdict, reason=reason, undecided=undecided)

@@ -1,0 +1,48 @@
+"""Missingness alone predicts the outcome.
+
+A test that is ordered only for patients who are already ill gives the outcome away by being there.
+That can be real and usable, or an artefact of how the records were put together, so it is a
+warning.
+
+Bad:
+
+```yaml
+predictors:
+  primary: {columns: [age, biopsy_grade]} # recorded only once cancer is suspected
+```
+
+Good:
+
+```yaml
+predictors:
+  primary: {columns: [age, smoking]}
+```
+"""
+
+from foldproof.audit.flow import Flow
+from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
+from foldproof.audit.wording import listed
+from foldproof.record.record import Record
+
+ABOUT = About("L2", on_real_data=True)
+
+
+def check(record: Record, flow: Flow) -> Verdict:
+    seen = record.missingness
+    if seen is None or record.provenance.simulated:
+        return not_applicable("no predictors were scanned; use `run`, `check` or `trace`")
+    score = f"{seen.metric} {seen.score:.2f}"
+    if not seen.informative:
+        return Verdict(f"the pattern of missing values does not predict the outcome ({score})")
+    fits = (step.place for step in record.steps.values() if step.kind == "fit")
+    where = f" in {listed(seen.columns)}" if seen.columns else ""
+    hit = Hit(
+        f"the pattern of missing values{where} predicts the outcome by itself ({score})",
+        "check that values go missing in the same way at the moment of prediction",
+        "predictors" if flow.from_spec else next(fits, None),
+        "warning",
+        columns=seen.columns,
+        outcomes=True,
+        evidence={"metric": seen.metric, "score": round(float(seen.score), 4)},
+    )
+    return Verdict(hit.message, [hit])

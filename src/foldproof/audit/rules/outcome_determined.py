@@ -1,0 +1,138 @@
+"""One to three predictors all but define the outcome.
+
+A model that gets weight and height and predicts a class of body mass index has learned a
+definition. Strong honest predictors can score as well, so what the search finds is a warning. It is
+an error for a near-exact formula, or when the spec says how the outcome was computed (with
+`outcome.defined_by`, or as a derived column) and the model gets those columns. A second predictor
+set without them, an ablation, makes either a warning. A column declared `earlier_outcome` is no
+fault.
+
+Bad:
+
+```yaml
+outcome: {column: obese, kind: binary, classes: [no, yes], defined_by: [weight, height]}
+predictors:
+  primary: {columns: [weight, height, age, diet]}
+```
+
+Good:
+
+```yaml
+predictors:
+  primary: {columns: [weight, height, age, diet]}
+  no_anthropometry: {based_on: primary, drop: [weight, height]}
+```
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from foldproof.audit.columns import origins, outcome_column, predictors
+from foldproof.audit.flow import Flow
+from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
+from foldproof.audit.wording import listed
+from foldproof.record.observations import Determination
+from foldproof.record.record import Record
+from foldproof.spec.data import WhoScore
+from foldproof.spec.study import Spec
+
+ABOUT = About("L2", on_real_data=True)
+FIX = "leave them out, or report a second predictor set without them beside this one"
+ABLATED = "read the figures of the set without them as the model's predictive value"
+
+# For each predictor set that was scored, its columns and all that they are derived from.
+Sets = dict[str, set[str]]
+
+
+def check(record: Record, flow: Flow) -> Verdict:
+    sets: Sets = {}
+    given = {(t.step.predictor_set, c) for t in flow.reported for c in predictors(flow, t)}
+    for name, columns in sorted(given):
+        sets.setdefault(name, set()).update(*(origins(record, column) for column in columns))
+    hits = list(_declared(record, record.protocol.spec, sets)) if record.protocol else []
+    if record.determinations is None and not hits:
+        return not_applicable("no predictors were searched; use `run`, `check` or `trace`")
+    for found in [] if record.provenance.simulated else record.determinations or []:
+        if outcome_column(record) in found.columns:
+            continue  # That is `outcome-in-predictors`.
+        hit = _searched(record, flow, found, sets)
+        if hits and "defined_by" in hits[0].evidence and set(hit.columns) & set(hits[0].columns):
+            # The search has found the declared derivation, and adds only its evidence.
+            hit = replace(hit, message=hits[0].message, place=hits[0].place)
+        hits.append(hit)
+    reason = "a search of single predictors, pairs and triples found none that defines the outcome"
+    if hits:
+        reason = "only a declared earlier measurement of the outcome all but defines it"
+    return Verdict(reason, hits)
+
+
+def _earlier(record: Record) -> set[str]:
+    columns = record.protocol.spec.data.columns if record.protocol else {}
+    return {name for name, column in columns.items() if column.earlier_outcome}
+
+
+def _defining(record: Record, spec: Spec, column: str) -> list[str]:
+    """The file's columns behind a derived one. Age and sex only pick a WHO table."""
+    derived = spec.data.derived.get(column)
+    if isinstance(derived, WhoScore):
+        sources: tuple[str, ...] = (derived.weight_kg, derived.length_cm)
+    else:
+        sources = derived.sources if derived else record.lineage.get(column, ())
+    return [name for source in sources for name in _defining(record, spec, source) or [source]]
+
+
+def _holders(columns: set[str], sets: Sets) -> tuple[list[str], list[str]]:
+    """The sets that have the most of these columns, and the ablations, which have fewer."""
+    most = max((len(columns & held) for held in sets.values()), default=0)
+    fullest = [name for name, held in sets.items() if len(columns & held) == most]
+    return fullest, [name for name in sets if name not in fullest]
+
+
+def _declared(record: Record, spec: Spec, sets: Sets) -> Iterator[Hit]:
+    outcome = spec.outcome
+    defining = dict.fromkeys(outcome.defined_by or _defining(record, spec, outcome.column))
+    watched = set(defining) - _earlier(record)
+    fullest, ablations = _holders(watched, sets)
+    held = [name for name in defining if name in watched and any(name in sets[s] for s in fullest)]
+    if not held:
+        return
+    whole = any(watched <= sets[name] for name in fullest)
+    message = f"the outcome is computed from {listed(defining)}, and the models get "
+    message += ("it" if len(held) == 1 else "them") if len(held) == len(defining) else listed(held)
+    if ablations:
+        message += f"; {listed(ablations)} is the ablation"
+    yield Hit(
+        message,
+        ABLATED if ablations else FIX,
+        "outcome.defined_by" if outcome.defined_by else "outcome.column",
+        "error" if whole and not ablations else "warning",
+        columns=held,
+        outcomes=True,
+        evidence={"defined_by": list(defining), "predictor_sets": list(filter(None, fullest))},
+    )
+
+
+def _searched(record: Record, flow: Flow, found: Determination, sets: Sets) -> Hit:
+    columns = set(found.columns)
+    fullest, ablations = _holders(columns, sets)
+    strength = "reproduces" if found.exact else "all but defines"
+    fits = (step for step in flow.graph.steps if step.kind == "fit")
+    hit = Hit(
+        f"{found.formula or listed(found.columns)} {strength} the outcome"
+        f" ({found.metric} {found.score:.3f})",
+        ABLATED if ablations else f"if the outcome is defined by {listed(found.columns)}, {FIX}",
+        "predictors" if flow.from_spec else next((fit.place for fit in fits), None),
+        "error" if found.exact and not ablations and not columns & _earlier(record) else "warning",
+        columns=found.columns,
+        outcomes=True,
+        evidence={
+            "formula": found.formula,
+            "metric": found.metric,
+            "score": round(float(found.score), 4),
+            "predictor_sets": list(filter(None, fullest)),
+        },
+    )
+    if columns <= _earlier(record):
+        fix = "compare the model with this earlier measurement alone"
+        return replace(hit, severity="note", fix=fix)
+    return hit

@@ -1,0 +1,71 @@
+"""Evaluation rows were also fitted on, by a model or a calibrator.
+
+The rule compares the rows behind each final score with those handed to every fit that it depends
+on, a stack's base models included. A final refit on all rows is no fault if it is not the model
+that is scored. With a spec, each inner fold is checked too.
+
+Bad:
+
+```python
+model.fit(X, y)
+model.score(X_test, y_test)
+```
+
+Good:
+
+```python
+model.fit(X_train, y_train)
+model.score(X_test, y_test)
+```
+"""
+
+from foldproof.audit.flow import MODELS, SCREENS, Flow, Trail
+from foldproof.audit.nesting import without_held_out_rows
+from foldproof.audit.sides import only_training_scores
+from foldproof.audit.verdict import About, Hit, Verdict
+from foldproof.audit.wording import counted
+from foldproof.record.record import Record
+
+ABOUT = About("L1.1", on_flow=True)
+
+
+def check(record: Record, flow: Flow) -> Verdict:
+    if not flow.estimates or only_training_scores(flow):
+        return without_held_out_rows([], flow.lost())
+    # Oversampling before the split puts copies of a row on both sides. That is one leak.
+    samplers = {exposure.step for exposure in flow.exposures(("resample",))}
+    trails = flow.estimates + [trail for trail in flow.inner if trail.role == "validation"]
+    judged = [
+        trail
+        for trail in trails
+        if samplers.isdisjoint(flow.graph.behind(trail.step, ("resample",), SCREENS))
+    ]
+    hits = [hit for trail in judged for hit in _overlaps(flow, trail)]
+    if not judged:
+        reason = "rows were resampled before the split, which `resampling-not-nested` reports"
+        return Verdict(reason, applies=False, undecided=flow.lost())
+    reason = f"no fit behind {counted(len(judged), 'score')} was handed a held-out row"
+    return Verdict(reason, hits, undecided=flow.lost())
+
+
+def _overlaps(flow: Flow, trail: Trail) -> list[Hit]:
+    hits = []
+    for step in flow.graph.behind(trail.step, MODELS, SCREENS):
+        rows = flow.graph.rows(step)
+        if trail.role == "optimism":
+            rows, fault = rows - trail.trained, "rows outside the bootstrap resample"
+        else:
+            rows, fault = rows & trail.rows, f"its own {trail.role} rows"
+        if rows:
+            who = "a calibrator" if step.kind == "calibrate" else "a model"
+            hits.append(
+                Hit(
+                    f"{who} was fitted on {fault}",
+                    "fit on the training rows alone, and refit on all rows only after scoring",
+                    flow.split_place(trail) if flow.from_spec else step.place,
+                    rows=rows,
+                    scores=[trail.step],
+                    outcomes=True,
+                )
+            )
+    return hits
