@@ -1,5 +1,7 @@
 """Options and endings that several commands have in common."""
 
+import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -37,8 +39,15 @@ simulate_option = click.option(
 )
 
 
-def finish(audit: "Audit", format: str) -> NoReturn:
+def output_to_stderr() -> AbstractContextManager[object]:
+    """Standard output holds the verdict alone, whatever an estimator prints."""
+    return redirect_stdout(sys.stderr)
+
+
+def finish(audit: "Audit", format: str, closing: str = "") -> NoReturn:
     from foldproof.report.formats import render
 
     click.echo(render(audit, format).rstrip("\n"))
+    if closing:
+        click.echo(closing, err=True)
     raise SystemExit(audit.exit_code)

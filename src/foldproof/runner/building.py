@@ -59,7 +59,12 @@ class Builder:
         if kind == "regression" and model.kind == "stack" and outcome_kind == "ordinal":
             outcome_kind = "multiclass"
         return make_estimator(
-            kind, outcome_kind, settings, seed=seed, class_weight=model.class_weight
+            kind,
+            outcome_kind,
+            settings,
+            seed=seed,
+            class_weight=model.class_weight,
+            classes=self.classes,
         )
 
 

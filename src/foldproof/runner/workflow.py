@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from foldproof.models.sharing import shared_setting
+from foldproof.models.sharing import shared_settings
 from foldproof.runner import ensembles, fitting, tuning
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Keyed, prepare
@@ -61,7 +61,7 @@ class Workflow:
     ) -> None:
         """`inner` gives the folds inside a training set; replays pass one that holds them still."""
         self.spec, self.predictors, self.samples, self.builder = spec, predictors, samples, builder
-        self.table = given(table)
+        self.frame, self.table = table, given(table)
         self.imputations = range(spec.imputation.imputations if spec.imputation else 1)
         # Every task whose result has a log of its own that no later result includes.
         self.trials: dict[str, Task] = {}
@@ -195,8 +195,9 @@ class Workflow:
         self, site: Site, model: str, folds: list[Partition], choice: Any = None
     ) -> list[Task]:
         recipe, batches = self.recipes[model], defaultdict(list)
+        shared = shared_settings(recipe.model.kind)
         for settings in tuning.candidates_of(recipe.model):
-            rest = {k: v for k, v in settings.items() if k != shared_setting(recipe.model.kind)}
+            rest = {k: v for k, v in settings.items() if k not in shared}
             batches[json.dumps(rest)].append(settings)
         metrics = list(dict.fromkeys(rank_by(self.spec) + _ALSO_TUNED[self.spec.outcome.kind]))
         tasks = []

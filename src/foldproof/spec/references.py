@@ -1,6 +1,6 @@
 """Checks that the sections of a spec agree with each other."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from foldproof.errors import Problem, suggest
 from foldproof.spec.modelling import Step
@@ -13,7 +13,11 @@ ONE_TRAINING_SET = ("holdout", "later", "external", "apparent")
 def reference_problems(protocol: Protocol) -> list[Problem]:
     spec = protocol.spec
     faults = (*_predictor_sets(spec), *_splits(spec), *_models(spec), *_steps(spec), *_rest(spec))
-    return [protocol.problem(key, f"{key}: {text}", remedy) for key, text, remedy in faults]
+    return located(protocol, faults)
+
+
+def located(protocol: Protocol, faults: Iterable[Fault]) -> list[Problem]:
+    return [protocol.problem(k, f"{k}: {text}", fix) for k, text, fix in dict.fromkeys(faults)]
 
 
 def all_steps(spec: Spec) -> Iterator[tuple[str, Step]]:

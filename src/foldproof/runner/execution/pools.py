@@ -36,9 +36,7 @@ class LocalPool:
                 self.size, initializer=worker.start, initargs=(os.getpid(),), env=_ONE_THREAD
             )
         sources = {needed.key: self.store.path(needed.key).absolute() for needed in task.needs()}
-        return self._executor.submit(
-            worker.perform, _packed(task), sources, environment.signature()
-        )
+        return self._executor.submit(worker.perform, _packed(task), sources)
 
     def close(self) -> None:
         """Stop the workers. The next task starts new ones."""

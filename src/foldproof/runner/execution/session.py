@@ -77,6 +77,13 @@ class Session:
         self.run(tasks, title)
         return [self.result(task) for task in tasks]
 
+    def spread(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list:
+        """Like `map` with no checkpoints, for work that writes to this machine's disk."""
+        if not isinstance(self._pool, LocalPool):
+            return [function(item) for item in items]
+        futures = [self._pool.submit(Task(function, (item,))) for item in items]
+        return [pickle.loads(future.result()) for future in futures]
+
     def remember(self, task: Task, compute: Callable[[], Any]) -> Any:
         """The result of work that stays in this process; `task` only names its inputs."""
         self._mark(task)

@@ -43,8 +43,8 @@ def load(source: Path | bytes) -> Any:
         return pickle.load(file)
 
 
-def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: str) -> bytes:
-    if signature != environment.signature():
+def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: str = "") -> bytes:
+    if signature and signature != environment.signature():
         message = "a worker has other versions of foldproof or its libraries than this machine"
         raise InputError(Problem(message, "install the same versions everywhere, and run again"))
 
@@ -80,5 +80,7 @@ def start(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    # The run's standard output holds its verdict alone, whatever an estimator prints.
+    os.dup2(2, 1)
     threading.Thread(target=watch, daemon=True).start()
     _one_thread()

@@ -1,0 +1,54 @@
+"""Loads a spec and its data, and refuses them with all their problems at once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from foldproof.audit.waivers import waiver_problems
+from foldproof.data.loading import load_cohort
+from foldproof.errors import InputError, Problem
+from foldproof.runner import preflight
+from foldproof.runner.imports import import_problems
+from foldproof.runner.study import Study
+from foldproof.spec.loading import load_protocol
+from foldproof.spec.study import Protocol
+
+
+def open_study(
+    spec: str | Path, data: str | Path | pd.DataFrame | None, simulate: bool, allowed: Sequence[str]
+) -> Study:
+    if simulate and data is not None:
+        raise InputError(Problem("--simulate takes the place of --data", "give only one of them"))
+    protocol = load_protocol(spec)
+    problems = [
+        *preflight.spec_problems(protocol),
+        *import_problems(protocol, [allowed] if isinstance(allowed, str) else allowed),
+        *waiver_problems(protocol),
+        *_report_problems(protocol),
+    ]
+    try:
+        cohort = load_cohort(
+            protocol, Path(data) if isinstance(data, str) else data, simulate=simulate
+        )
+    except InputError as error:
+        raise InputError(*problems, *error.problems) from None
+    study = Study(protocol, cohort)
+    if problems := problems + preflight.data_problems(study):
+        raise InputError(*problems)
+    return study
+
+
+def _report_problems(protocol: Protocol) -> list[Problem]:
+    report, problems = protocol.spec.report, []
+    if report.answers or report.not_applicable or report.require:
+        from foldproof.report.checklists.tripod import answer_problems
+
+        problems += answer_problems(protocol)
+    if report.claims and not protocol.path("report.claims", report.claims).is_file():
+        text, remedy = (
+            f"there is no file {report.claims!r}",
+            "give its path from this spec's folder",
+        )
+        problems.append(protocol.problem("report.claims", text, remedy))
+    return problems

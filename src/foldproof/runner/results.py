@@ -1,0 +1,148 @@
+"""Gathers finished tasks into the record's tables."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldproof.runner.equation import equation, has_equation
+from foldproof.runner.fitting import Fit, Scored
+from foldproof.runner.members import Member
+from foldproof.runner.predictions import Predictions
+from foldproof.runner.study import Study
+from foldproof.runner.tuning import Cut, Search
+from foldproof.runner.workflow import Planned
+from foldproof.stats.metrics import describe
+
+KEY = ["predictor_set", "model", "sample"]
+Tables = dict[str, pd.DataFrame]
+
+
+def stacked(tables: dict[str, list[pd.DataFrame]]) -> Tables:
+    return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items() if parts}
+
+
+def split_table(study: Study) -> pd.DataFrame:
+    rows, classes = [], study.target.classes
+    for sample, partitions in study.samples.items():
+        for partition in partitions:
+            if partition.repeat or (partition.role == "optimism" and partition.fold):
+                continue
+            for part, members in (
+                ("training", partition.train),
+                ("evaluation", partition.held_out),
+            ):
+                rows.append((sample, partition.fold, part, "", len(members)))
+                outcome = study.cohort.outcome[members]
+                for code, name in enumerate(classes):
+                    rows.append((sample, partition.fold, part, name, int((outcome == code).sum())))
+    return pd.DataFrame(rows, columns=["sample", "fold", "part", "class", "n"])
+
+
+def score_tables(results: Iterable[tuple[Planned, Scored]], classes: int) -> Tables:
+    predictions, folds = [], []
+    for planned, scored in results:
+        site, partition = planned.site, planned.site.partition
+        key = dict(zip(KEY, (site.predictor_set, planned.model, site.sample), strict=True))
+        key |= {"repeat": partition.repeat, "fold": partition.fold}  # type: ignore[dict-item]
+        if scored.predictions:
+            table = _prediction_rows(scored.predictions, classes)
+            predictions.append(table.assign(**key, imputation=site.imputation))
+        folds += [
+            key
+            | {"metric": name, "training": value, "evaluation": scored.held_out.get(name)}
+            | {"optimism": partition.role == "optimism"}
+            for name, value in scored.training.items()
+        ]
+    tables = stacked({"predictions": predictions})
+    if folds:
+        keys = ["optimism", *KEY, "repeat", "fold", "metric"]
+        means = pd.DataFrame(folds).groupby(keys, sort=False).mean().reset_index()
+        resampled = means.pop("optimism")
+        if not resampled.all():
+            tables["fold_metrics"] = means[~resampled].reset_index(drop=True)
+        if resampled.any():
+            tables["optimism"] = _optimism(means[resampled])
+    return tables
+
+
+def _prediction_rows(made: Predictions, classes: int) -> pd.DataFrame:
+    outcome = np.asarray(made.outcome, dtype=float)
+    table = pd.DataFrame({"row": made.rows, "outcome": outcome, "predicted": made.predicted})
+    for code in range(classes):
+        table[f"p{code}"] = np.nan if made.probabilities is None else made.probabilities[:, code]
+    return table
+
+
+def _optimism(scores: pd.DataFrame) -> pd.DataFrame:
+    """Harrell's correction. Fold 0 is the apparent fit; the others are resamples."""
+    keys = [*KEY, "metric"]
+    resamples = scores[scores.fold > 0].assign(gap=lambda t: t.training - t.evaluation)
+    gaps = resamples.groupby(keys, sort=False).gap.agg(optimism="mean", resamples="count")
+    table = scores[scores.fold == 0].set_index(keys).evaluation.rename("apparent").to_frame()
+    table = table.join(gaps).assign(corrected=lambda t: t.apparent - t.optimism)
+    return table.reset_index()
+
+
+def correct_for_optimism(tables: Tables) -> None:
+    """Shift a bootstrap sample's figures and intervals; drop those that have no correction.
+
+    Figures by class or subgroup, curves and comparisons would be apparent ones under the name of
+    a validated sample. The calibration curve stays apparent by its nature, and goes too.
+    """
+    optimism = tables["optimism"]
+    samples = optimism["sample"].unique()
+    metrics = tables["metrics"].merge(optimism[[*KEY, "metric", "optimism"]], how="left")
+    resampled = metrics["sample"].isin(samples)
+    overall = (metrics.subset == "all") & (metrics["class"] == "")
+    metrics = metrics[~resampled | (overall & metrics.optimism.notna())]
+    shift = metrics.pop("optimism").fillna(0)
+    shares = metrics.metric.map(lambda name: describe(name).scale == "logit")
+    for column in ("estimate", "low", "high"):
+        moved = metrics[column] - shift
+        metrics[column] = moved.mask(shares & (shift != 0), moved.clip(0, 1))
+    tables["metrics"] = metrics.reset_index(drop=True)
+    for name in ("confusion", "curves", "comparisons"):
+        if name in tables:
+            tables[name] = tables[name][~tables[name]["sample"].isin(samples)]
+
+
+def tuning_tables(study: Study, searches: Iterable[tuple[Planned, Search]]) -> Tables:
+    found: dict[str, list[pd.DataFrame]] = {"tuning": [], "tuning_confusion": []}
+    for planned, search in searches:
+        site = planned.site
+        key = dict(zip(KEY, (site.predictor_set, planned.model, site.sample), strict=True))
+        partitions = study.samples.get(site.sample, [site.partition])
+        shared = len(partitions) == 1 or study.spec.tuning.rows == "evaluation"
+        fold = "" if shared else str(partitions.index(site.partition))
+        found["tuning"].append(search.scores.assign(**key, fold=fold))
+        if shared and search.confusion is not None:
+            found["tuning_confusion"].append(search.confusion.assign(**key))
+    return stacked(found)
+
+
+def model_tables(fits: list[Fit], cut: Cut, name: str) -> tuple[Tables, list[str]]:
+    """What a model fitted on all development rows was given, its equation, and notes on it."""
+    model, notes = fits[0].model, []
+    assert model is not None
+    member = model if isinstance(model, Member) else model.combiner.meta
+    estimator = member.parts[0].estimator if member else None
+    get_params: Callable[..., dict[str, Any]] = getattr(estimator, "get_params", lambda deep: {})
+    settings = get_params(deep=False)
+    settings |= settings.pop("settings", None) or {}
+    row = {
+        "estimator": type(estimator).__name__ if member else "mean of probabilities",
+        "settings": json.dumps(settings, default=lambda value: type(value).__name__),
+        "threshold": np.nan if cut.threshold is None else cut.threshold,
+    }
+    tables = {"settings": pd.DataFrame([row])}
+    if has_equation(fits[0]):
+        tables["coefficients"] = equation(fits)
+    if isinstance(model, Member) and (aliased := getattr(estimator, "aliased_", None)):
+        notes.append(
+            f"{name} leaves out terms that are constant or that earlier terms determine"
+            f" (aliased): {', '.join(aliased)}."
+        )
+    return tables, notes
