@@ -2,7 +2,9 @@
 
 import gzip
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +16,8 @@ from foldproof.data.formats.workbook import read_workbook
 from foldproof.data.table import MOST_BYTES, Table, plural, refuse_oversized, setting
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Reading
+from foldproof.spec.strict_yaml import Document
+from foldproof.spec.validation import validate
 
 READERS = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_workbook),
@@ -40,6 +44,11 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading | None = None
     # Semicolons are how spreadsheets save where the comma is the decimal mark.
     interpret(table, usual_decimal=None if separator == ";" else ".")
     return table
+
+
+def options(read: Mapping[str, Any] | None) -> Reading:
+    """The keys of `data.read`, as a call or the command line gives them."""
+    return validate(Reading, Document(dict(read or {}), {}), "the reading options")
 
 
 def _existing(source: str | Path) -> Path:
