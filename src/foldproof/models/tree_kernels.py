@@ -29,3 +29,19 @@ def find_leaves(nodes: np.ndarray, X: np.ndarray, leaves: np.ndarray) -> None:
                 moving[kept] = row
                 kept = uint32(kept + (nodes[at].left != at))
             count = kept
+
+
+@njit(cache=True, nogil=True)
+def sum_leaves(
+    nodes: np.ndarray, values: np.ndarray, starts: np.ndarray, X: np.ndarray, totals: np.ndarray
+) -> None:
+    """Add every tree's leaf values to each row's totals. Tree t's nodes begin at `starts[t]`."""
+    leaves = np.empty(4 * _BLOCK, np.uint32)
+    for start in range(0, len(X), len(leaves)):
+        rows, sums = X[start : start + len(leaves)], totals[start : start + len(leaves)]
+        for t in range(len(starts)):
+            find_leaves(nodes[starts[t] :], rows, leaves)
+            own = values[starts[t] :]
+            for i in range(len(rows)):
+                for k in range(own.shape[1]):
+                    sums[i, k] += own[leaves[i], k]
