@@ -14,6 +14,7 @@ data:
   obtain: >-
     Download data set 544, "Estimation of Obesity Levels Based On Eating Habits and Physical
     Condition", from the UCI Machine Learning Repository
+  fingerprint: sha256:22f5c59c895cd9052f414abb7b2605877699f61403e9fd03c7fe2b01c2f52ef6
   simulator: obesity_survey
   synthetic: {rows: [499, 2111], method: SMOTE in Weka}
   columns:

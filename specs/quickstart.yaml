@@ -41,6 +41,8 @@ metrics:
   headline: [auc, calibration_slope, brier]
   thresholds: [0.05, 0.2]
 
+sample_size: {auc: 0.9} # expected before the study
+
 explain:
   model: boosted
   shap: {method: tree}

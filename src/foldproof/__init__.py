@@ -18,6 +18,7 @@ _HOMES = {
     "predict": "api.prediction",
     "compare": "api.comparison",
     "render": "api.folder",
+    "export_contract": "api.contracts",
     "InputError": "errors",
     "ExpectileForestClassifier": "models.expectile_forest",
     "ChainedImputer": "preprocessing.chained",

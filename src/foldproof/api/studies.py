@@ -18,13 +18,13 @@ from foldproof.api.result import Result
 from foldproof.errors import InputError
 from foldproof.probes.contracts import check_contract
 from foldproof.probes.contracts.outputs import validate_tables
-from foldproof.probes.scans import scan
+from foldproof.probes.scans import find_generated, scan
 from foldproof.record.observations import RowFacts
 from foldproof.record.record import Provenance, Record
 from foldproof.runner import assessment, preflight
 from foldproof.runner.execution import environment
 from foldproof.runner.execution.session import Session
-from foldproof.runner.execution.tasks import Task, TaskError
+from foldproof.runner.execution.tasks import Task, TaskError, fingerprint
 from foldproof.runner.partitions import split_seed, tuning_seed
 from foldproof.runner.quick import shrunk
 from foldproof.runner.replays import replay_protocol
@@ -68,10 +68,10 @@ def run(
         if _contract_holds(study, record):
             # Waivers, deviations and the authors' text change nothing that is computed.
             methods = study.spec.model_dump(exclude={"waivers", "deviations", "report", "title"})
-            identity = (study.cohort.fingerprint, methods, study.builder.code)
+            identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
 
             def remembered(work: Callable[[Study], Any], *more: Any) -> Any:
-                return session.remember(Task(work, (*identity, *more)), lambda: work(study))
+                return session.remember(Task(work, (identity, *more)), lambda: work(study))
 
             _add_scans(study, record, remembered(_scanned))
             record.replays = remembered(replay_protocol)
@@ -134,7 +134,7 @@ def _new_record(
         RowFacts(len(cohort.table), cohort.groups, cohort.times, cohort.synthetic),
         cohort.lineage,
         lock=lock_state(protocol, None if cohort.simulated else cohort.fingerprint),
-        notes=preflight.rare_class_notes(study),
+        notes=[f"Data: {cohort.reading}.", *preflight.rare_class_notes(study)],
         claims=str(protocol.path("report.claims", claims).resolve()) if claims else None,
         tables={"flow": cohort.flow},
     )
@@ -152,7 +152,11 @@ def _scanned(study: Study) -> Record:
     cohort = study.cohort
     found = Record("check", "", study.protocol, target=study.target)
     found.rows = RowFacts(len(cohort.table), cohort.groups, cohort.times, cohort.synthetic)
-    scan(found, cohort.table[study.predictors], cohort.outcome, cohort.eligible)
+    table, rows = cohort.table[study.predictors], cohort.eligible
+    if cohort.synthetic is not None and cohort.synthetic[rows].any():
+        undeclared = rows[~cohort.synthetic[rows]]
+        found.generated = find_generated(table, cohort.outcome, study.target.classes, undeclared)
+    scan(found, table, cohort.outcome, rows)
     found.sizes = assessment.sizes(cohort, study.spec)
     return found
 

@@ -68,7 +68,7 @@ def sample_partitions(
     classes = cohort.outcome[rows].astype(int) if stratify else None
     if split.kind == "holdout":
         train, held_out = folding.make_holdout(units, classes, split.share, seed)
-        return [Partition(rows[train], rows[held_out])]
+        return [Partition(rows if split.fit_on == "all" else rows[train], rows[held_out])]
     sides = folding.make_folds(units, classes, split.folds, split.repeats, seed)
     return _numbered(rows, sides, split.folds, "evaluation")
 

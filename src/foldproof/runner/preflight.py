@@ -82,6 +82,9 @@ def _extras(spec: Spec) -> Iterator[Fault]:
 
 def _metrics(spec: Spec) -> Iterator[Fault]:
     kind = spec.outcome.kind
+    no_labels = (
+        kind == "binary" and not spec.threshold and all(map(_gives_risks, spec.models.values()))
+    )
     known = [name for name, metric in METRICS.items() if kind in metric.kinds]
     for key, names in (
         ("metrics.headline", spec.metrics.headline),
@@ -100,13 +103,8 @@ def _metrics(spec: Spec) -> Iterator[Fault]:
             elif "@" in name:
                 if float(name.partition("@")[2]) not in spec.metrics.thresholds:
                     yield key, f"{name} needs its threshold", "list it in `metrics.thresholds`"
-            elif kind == "binary" and metric.needs == "labels" and not spec.threshold:
-                if all(_gives_risks(model) for model in spec.models.values()):
-                    yield (
-                        key,
-                        f"{name} needs a threshold",
-                        "add `threshold: {at: 0.5}`, or your own",
-                    )
+            elif metric.needs == "labels" and no_labels:
+                yield key, f"{name} needs a threshold", "add `threshold: {at: 0.5}`, or your own"
 
 
 def _gives_risks(model: Model) -> bool:

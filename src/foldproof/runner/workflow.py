@@ -249,4 +249,5 @@ def _where(site: Site) -> str:
     partition = site.partition
     fold = "inner fold" if partition.role == "validation" else "fold"
     sample = f"sample {site.sample}" if site.sample else "final fit"
-    return f"set {site.predictor_set}, {sample}, repeat {partition.repeat + 1}, {fold} {partition.fold + 1}"
+    numbers = f"repeat {partition.repeat + 1}, {fold} {partition.fold + 1}"
+    return f"set {site.predictor_set}, {sample}, {numbers}"

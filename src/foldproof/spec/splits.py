@@ -31,6 +31,8 @@ class Holdout(_RandomSplit):
     kind: Literal["holdout"]
     share: Share = 0.2
     stratify: bool = True
+    fit_on: Literal["training", "all"] = "training"
+    """`all` trains on the held-out rows too, which leaks."""
 
 
 class Bootstrap(_RandomSplit):
