@@ -4,6 +4,8 @@
 # names, their ranges and their levels are ours, chosen from the domains that the paper lists.
 # To use your own file, extend ensanut.yaml and give each column its `name_in_file`, `levels` and
 # `missing` codes: see "Mapping your columns" in docs/data-files.md.
+extends: child-protocol.yaml
+
 data:
   source: Encuesta Nacional de Salud y Nutrición (ENSANUT) 2018, 2021, 2022 and 2023, Mexico
   obtain: >-

@@ -1,5 +1,7 @@
 # The columns of the NHANES study. This is part of a spec: nhanes.yaml extends it.
 # Unless a comment says otherwise, a binary column is 1 for yes and 0 for no.
+extends: child-protocol.yaml
+
 data:
   source: NHANES 2001 to 2023, children under 72 months (US National Center for Health Statistics)
   obtain: >-
