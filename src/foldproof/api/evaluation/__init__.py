@@ -1,0 +1,5 @@
+"""Assesses predictions that were made anywhere."""
+
+from foldproof.api.evaluation.assessing import evaluate
+
+__all__ = ["evaluate"]
