@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 
 def load_cohort(
-    protocol: Protocol, file: Source | None = None, *, simulate: bool = False
+    protocol: Protocol, file: Source | Table | None = None, *, simulate: bool = False
 ) -> Cohort:
     """Raises InputError with every problem that the spec and the data have together."""
     spec = protocol.spec

@@ -1,5 +1,6 @@
 """Where a study's rows come from: its file, a built-in data set or a simulator."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +16,10 @@ SIMULATED = "simulated data"
 BUILTIN_OUTCOMES = {"breast_cancer": "diagnosis", "diabetes": "progression", "wine": "cultivar"}
 
 
-def main_table(protocol: Protocol, file: Source | None) -> Table:
+def main_table(protocol: Protocol, file: Source | Table | None) -> Table:
     data = protocol.spec.data
+    if isinstance(file, Table):
+        return replace(file, frame=file.frame.copy(deep=False), notes=list(file.notes))
     if file is None and data.builtin:
         return _made(builtin(data.builtin), data.builtin, "scikit-learn's built-in data")
     if isinstance(file, pd.DataFrame):

@@ -34,7 +34,7 @@ class Clock:
         levels = column.levels if column and column.type == "ordinal" else None
         if levels and min(match(labels, levels), default=0) >= 0:
             return levels
-        if not _orders_itself(labels):
+        if not orders_itself(labels):
             message = f"data.time: the values of {self.values.name!r} have no plain order"
             remedy = "give the column `type: ordinal` and list all its `levels`, earliest first"
             raise InputError(self.protocol.problem("data.time", message, remedy))
@@ -70,7 +70,7 @@ def _days(values: pd.Series) -> np.ndarray:
     return ((values - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(dtype=float)
 
 
-def _orders_itself(labels: list[str]) -> bool:
+def orders_itself(labels: list[str]) -> bool:
     """True for one wording round one number, or round numbers that start with the year."""
     numbers = [re.findall(r"\d+", label) for label in labels]
     if len({re.sub(r"\d+", "0", label.casefold()) for label in labels}) > 1:
