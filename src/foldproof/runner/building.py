@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from foldproof.models.catalogue import make_estimator
+from foldproof.models.sharing import fit_candidates
 from foldproof.preprocessing.catalogue import make_step
 from foldproof.runner.frames import Schema
 from foldproof.runner.imports import instantiate
@@ -66,6 +67,17 @@ class Builder:
             class_weight=model.class_weight,
             classes=self.classes,
         )
+
+    def fitted(
+        self, name: str, model: Model, tuned: list[dict[str, Any]], X: pd.DataFrame, y: np.ndarray
+    ) -> list[Any]:
+        """An estimator for each candidate's settings."""
+        estimators = [self.estimator(name, model, settings) for settings in tuned]
+        if not (model.path or model.combines or self.rehearsal):
+            return fit_candidates(model.kind, estimators, X, y)
+        for estimator in estimators:
+            estimator.fit(X.copy(deep=False), y.copy())
+        return estimators
 
 
 @dataclass

@@ -10,7 +10,6 @@ from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 
 from foldproof.models.catalogue import accepts_missing
-from foldproof.models.sharing import fit_candidates
 from foldproof.probes.contracts.model_input import validate_model_input
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Keyed, Link, apply_all, fit_link
@@ -131,14 +130,9 @@ def _fit_parts(
         validate_model_input(
             frame.X, foreign or (not model.combines and accepts_missing(model.kind))
         )
-    estimators = [builder.estimator(recipe.name, model, settings) for settings in candidates]
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
-        if foreign or model.combines:
-            for estimator in estimators:
-                estimator.fit(frame.X.copy(deep=False), frame.outcomes.copy())
-        else:
-            estimators = fit_candidates(model.kind, estimators, frame.X, frame.outcomes)
+        estimators = builder.fitted(recipe.name, model, candidates, frame.X, frame.outcomes)
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
         log.note(f"{recipe.name} did not converge in at least one fit.")
     parts = []

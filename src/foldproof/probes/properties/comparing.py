@@ -32,9 +32,9 @@ def unstable(base: list[Seen], again: list[Seen]) -> set[str]:
     models: set[str] = set()
     for seen in base:
         # A discrete output may repeat by luck, though its input did not.
-        if models & {"", seen.model} or moved(seen, after.get(seen.key)).any():
+        if models.intersection(seen.models) or moved(seen, after.get(seen.key)).any():
             keys.add(seen.key)
-            models.add(seen.model)
+            models.update(seen.models)
     return keys
 
 
@@ -52,8 +52,8 @@ def causes(
     if definition.channels == ("imputed",):
         return _imputation_causes(definition, scene, edit, changes)
     found: dict[Cause, Effect] = {}
-    for model in dict.fromkeys(seen.model for seen, _ in changes if seen.decisive):
-        chain = [(seen, cells) for seen, cells in changes if seen.model in ("", model)]
+    for model in dict.fromkeys(m for seen, _ in changes if seen.decisive for m in seen.models):
+        chain = [(seen, cells) for seen, cells in changes if model in seen.models]
         first = chain[0][0]
         reached, cells = next((seen, cells) for seen, cells in chain if seen.decisive)
         rule = definition.rule(first, [seen for seen, _ in chain])
@@ -88,8 +88,8 @@ def _imputation_causes(
     definition: Definition, scene: Scene, edit: Edit, changes: list[tuple[Seen, np.ndarray]]
 ) -> dict[Cause, Effect]:
     found: dict[Cause, Effect] = {}
-    for place, model in dict.fromkeys((seen.place, seen.model) for seen, _ in changes):
-        own = [(s, cells) for s, cells in changes if (s.place, s.model) == (place, model)]
+    for place, model in dict.fromkeys((seen.place, m) for seen, _ in changes for m in seen.models):
+        own = [(s, cells) for s, cells in changes if s.place == place and model in s.models]
         touched = [edit.rows] + [s.rows[c.any(axis=1)] for s, c in own if s.rows is not None]
         training_only = not np.isin(np.concatenate(touched), scene.held_out).any()
         cause = Cause(definition.rule(own[0][0], []), place, model, training_only)

@@ -37,8 +37,8 @@ class Seen:
     # Positions in the scene's table, one for each row of `values`.
     rows: np.ndarray | None = None
     place: Place | None = None
-    # Empty for a step that all models share.
-    model: str = ""
+    # The models that the step serves.
+    models: tuple[str, ...] = ("",)
     # A model got or gave these. Other values only show where a difference began.
     decisive: bool = False
     # What an imputer was handed, so that a change further up is not laid at its door.
@@ -60,6 +60,16 @@ class Scene:
     # Takes a table and its outcomes; gives what was seen, in the order of the calls.
     replay: Callable[[pd.DataFrame, pd.Series], list[Seen]]
     predictor_set: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """All the rows, of which a scene is a few."""
+
+    table: pd.DataFrame
+    # Class codes or values.
+    outcome: np.ndarray
+    has_classes: bool
 
 
 def as_numbers(values: Any) -> np.ndarray:
@@ -99,6 +109,8 @@ def moved(before: Seen, after: Seen | None) -> np.ndarray:
 
 
 def differ(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    if before.tobytes() == after.tobytes():
+        return np.zeros(before.shape, dtype=bool)
     tolerance = 1e-5 if np.float32 in (before.dtype, after.dtype) else 1e-9
     size = np.abs(np.nan_to_num(before, posinf=0, neginf=0))
     # A centred value may be tiny, while its rounding error is that of its column.

@@ -49,6 +49,19 @@ def merged(replays: Iterable[Replay]) -> list[Replay]:
     return combined
 
 
+def with_counterexamples(replays: list[Replay], found: Iterable[Counterexample]) -> list[Replay]:
+    """Adds dependences on held-out rows that were shown by other means than an edit."""
+    for example in found:
+        replay = replays[1 if example.outcomes else 0]
+        if not any(
+            (c.rule, c.place, c.model) == (example.rule, example.place, example.model)
+            for c in replay.counterexamples
+        ):
+            replay.counterexamples.append(example)
+            replay.status, replay.reason = "violated", replay.counterexamples[0].witness
+    return replays
+
+
 class _Suite:
     def __init__(self, scene: Scene, seed: int) -> None:
         self.scene = scene
@@ -87,7 +100,7 @@ class _Suite:
 
     def _why_not(self, definition: Definition) -> str:
         if definition.name == "dropped-columns":
-            return "" if self.scene.dropped else "no column is dropped or forbidden"
+            return "" if self.scene.dropped else "no dropped or forbidden column is at hand"
         if definition.name == "any-outcomes":
             imputes = any(seen.channel == "imputed" for seen in self.whole)
             return "" if imputes else "no step imputed a value"

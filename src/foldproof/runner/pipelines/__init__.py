@@ -1,0 +1,1 @@
+"""Produces a record from a scikit-learn or imbalanced-learn estimator."""
