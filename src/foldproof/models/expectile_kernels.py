@@ -233,12 +233,11 @@ def grow_tree(
         if pure or depth >= max_depth or drawn < min_samples_split:
             continue
 
-        best, chosen, under, over = np.inf, -1, 0, 0
+        best, chosen, under, over, tried = np.inf, -1, 0, 0, 0
         for j in range(len(columns)):
             columns[j] = j
         for j in range(len(columns)):
-            # As in scikit-learn, draw past `max_features` only while every column was constant.
-            if j >= max_features and chosen >= 0:
+            if tried == max_features:
                 break
             state = _mix(state)
             pick = j + np.int64(((state >> uint64(32)) * uint64(len(columns) - j)) >> uint64(32))
@@ -248,8 +247,10 @@ def grow_tree(
                 rank = np.int64(ranks[uint64(column), here[i]])
                 low, high = min(low, rank), max(high, rank)
                 keys[i] = rank << _RANK_SHIFT | load[i]
+            # A column that is constant here offers no split, so it does not count as tried.
             if low == high:
                 continue
+            tried += 1
             length = _sort(keys, spare, size, low, high - low, classes, buckets)
             best, cut = _best_cut(keys, length, counts, left, right, tau, best, 1e-12 * squares)
             if cut >= 0:

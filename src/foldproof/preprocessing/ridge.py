@@ -36,7 +36,8 @@ def fit_equation(
     inputs = varies.copy()
     inputs[block] = False
     others = centred[inputs]
-    sizes, directions = _decompose(others[:, inputs])
+    among = others[:, inputs]
+    sizes, directions = _decompose(among)
 
     weights = np.zeros((len(products), block.stop - block.start))
     noise = np.zeros(weights.shape[1])
@@ -48,6 +49,9 @@ def fit_equation(
         slopes, penalty, errors, used = _solve(
             sizes, directions, reach, centred[target, target], rows
         )
+        # Refining once against the products themselves restores the digits that rotation lost.
+        unexplained = others[:, target] - among @ slopes - penalty * slopes
+        slopes += directions @ (unexplained @ directions / (sizes + penalty))
         if random is not None:
             noise[k] = np.sqrt(errors / random.chisquare(max(rows - used - 1, 1)))
             spread = noise[k] / np.sqrt(sizes + penalty)
