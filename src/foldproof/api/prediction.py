@@ -151,7 +151,6 @@ def _write_profiles(record: Record, frozen: Frozen, model: str, X: pd.DataFrame,
         raise InputError(Problem("profiles need complete rows", "add an `impute` step to the spec"))
     spec = record.protocol.spec
     lime = (spec.explain and spec.explain.lime) or Lime(seeds=5, samples=2000)
-    found = [profile_table(frozen, X.iloc[[i]], None, lime, spec.seed) for i in range(len(X))]
-    record.tables["profiles"] = pd.concat(found, ignore_index=True).assign(model=model)
+    record.tables["profiles"] = profile_table(frozen, X, None, lime, spec.seed).assign(model=model)
     write_profiles(record, to)
     return to / "profiles.html"

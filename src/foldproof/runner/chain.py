@@ -99,10 +99,11 @@ def fit_link(
     if hasattr(transformer, "fit_resample"):
         return None, _resample(log, key, step, transformer, learn_from, len(train.X))
     link = next((link for link in like or () if link.key == key and step.kind != "impute"), None)
-    if link is None and step.kind == "import" and learn_from is train:
-        return _fit_foreign(log, key, step, transformer, train)
+    sees_outcome = step.kind == "impute" and step.outcome != "never"
+    if link is None and learn_from is train and not sees_outcome:
+        return _fit_transform(log, key, step, transformer, train)
     link = link or _fit(log, key, step, transformer, learn_from)
-    if step.kind == "impute" and step.outcome != "never":
+    if sees_outcome:
         handed = _with_outcome(learn_from, builder)
         link = replace(
             link, with_outcome=_fit(log, key, step, builder.transformer(key, step), handed)
@@ -142,23 +143,28 @@ def _with_outcome(frame: Frame, builder: Builder) -> Frame:
     return replace(frame, X=X)
 
 
+def _outcomes_for(transformer: Any, frame: Frame) -> np.ndarray | None:
+    """A foreign step gets them, as it would in a scikit-learn pipeline."""
+    return frame.outcomes.copy() if getattr(transformer, "needs_outcome", True) else None
+
+
 def _fit(log: Log, key: str, step: Step, transformer: Any, frame: Frame) -> Link:
-    y = frame.y if getattr(transformer, "needs_outcome", True) else None
+    y = _outcomes_for(transformer, frame)
     transformer.fit(frame.X.copy(deep=False), y)
     return _recorded(log, key, step, transformer, frame, y is not None)
 
 
-def _fit_foreign(
+def _fit_transform(
     log: Log, key: str, step: Step, transformer: Any, train: Frame
 ) -> tuple[Link, Frame]:
     """As in a scikit-learn pipeline: an encoder may cross-fit its own training rows."""
-    X, y = train.X.copy(deep=False), train.outcomes.copy()
+    X, y = train.X.copy(deep=False), _outcomes_for(transformer, train)
     if hasattr(transformer, "fit_transform"):
         output = transformer.fit_transform(X, y)
     else:
         transformer.fit(X, y)
         output = transformer.transform(X)
-    link = _recorded(log, key, step, transformer, train, True)
+    link = _recorded(log, key, step, transformer, train, y is not None)
     return link, _transformed(log, link, train, output)
 
 

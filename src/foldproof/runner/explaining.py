@@ -42,13 +42,11 @@ class Explanations:
                 self.shap.append(task(shap_table, X, explain.shap, seed))
         if explain.lime:
             cases = chosen(explain.lime.cases, "lime")
-            for i, outcome in enumerate(cases.outcomes):
-                X = cases.X.iloc[[i]]
-                self.lime.append(task(profile_table, X, outcome, explain.lime, study.spec.seed))
+            self.lime.append(task(profile_table, cases.X, cases.y, explain.lime, study.spec.seed))
 
     @property
     def tasks(self) -> list[Task]:
-        return [self.impurity, *self.shap, *self.lime]
+        return [*self.lime, *self.shap, self.impurity]
 
     def tables(self, result: Callable[[Task], Any]) -> dict[str, pd.DataFrame]:
         tables, importance = {}, [result(self.impurity)]
@@ -62,7 +60,7 @@ class Explanations:
             without = self.explain.shap.context_without if self.explain.shap else []
             tables["importance"] = _with_shares(pd.concat(found, ignore_index=True), without)
         if self.lime:
-            tables |= _lime_tables(pd.concat(map(result, self.lime), ignore_index=True))
+            tables |= _lime_tables(result(self.lime[0]))
         return {name: table.assign(model=self.explain.model) for name, table in tables.items()}
 
 
@@ -117,34 +115,38 @@ def shap_table(frozen: Frozen, X: pd.DataFrame, shap: Shap, seed: int) -> pd.Dat
 
 
 def profile_table(
-    frozen: Frozen, X: pd.DataFrame, outcome: float | None, lime: Lime, seed: int
+    frozen: Frozen, X: pd.DataFrame, outcomes: np.ndarray | None, lime: Lime, seed: int
 ) -> pd.DataFrame:
-    """One row's repeated explanation: of the event's risk, or else of its predicted class."""
-    from foldproof.explain.local import repeated_lime
+    """Each row's repeated explanation: of the event's risk, or else of its predicted class."""
+    from foldproof.explain.local import repeated_lime_cases
 
-    case, schema = frozen.complete(X).to_numpy(), frozen.builder.schema
-    outputs, classes = frozen.outputs(case)[0], schema.target.classes
-    output = 1 if len(classes) == 2 else int(outputs.argmax())
-    found = repeated_lime(
-        frozen.outputs if classes else lambda rows: frozen.outputs(rows)[:, 0],
+    cases, schema = frozen.complete(X).to_numpy(), frozen.builder.schema
+    values, classes = frozen.outputs(cases), schema.target.classes
+    outputs = [1] * len(X) if len(classes) == 2 else values.argmax(axis=1).tolist()
+    found = repeated_lime_cases(
+        frozen.outputs,
         frozen.reference,
-        case[0],
+        cases,
         {name: schema.levels[name] for name in frozen.reference if name in schema.levels},
         [derive_seed(seed, "lime", repeat) for repeat in range(lime.seeds)],
         lime.samples,
         lime.terms,
         lime.top,
-        output if classes else None,
+        outputs,
     )
-    return found.predictors.assign(
-        row=X.index[0],
-        observed=classes[int(outcome)] if classes and outcome is not None else "",
-        predicted=classes[output] if classes else "",
-        probability=outputs[output],
-        fidelity=found.fidelity,
-        jaccard=found.jaccard,
-        case_concordance=found.sign_concordance,
+    tables = (
+        case.predictors.assign(
+            row=X.index[i],
+            observed=classes[outcomes[i]] if classes and outcomes is not None else "",
+            predicted=classes[outputs[i]] if classes else "",
+            probability=values[i, outputs[i]],
+            fidelity=case.fidelity,
+            jaccard=case.jaccard,
+            case_concordance=case.sign_concordance,
+        )
+        for i, case in enumerate(found)
     )
+    return pd.concat(tables, ignore_index=True)
 
 
 def _model_input(frozen: Frozen, completed: pd.DataFrame) -> Frame:
