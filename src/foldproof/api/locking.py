@@ -77,7 +77,10 @@ def _lock_file(protocol: Protocol) -> Path:
 
 
 def _resolved(spec: Spec, *, stated_only: bool = False) -> dict[str, Any]:
-    return spec.model_dump(mode="json", exclude=NOT_PROTOCOL, exclude_defaults=stated_only)
+    sections = spec.model_dump(mode="json", exclude=NOT_PROTOCOL, exclude_defaults=stated_only)
+    if sections.get("report") == {}:  # It held only answers.
+        del sections["report"]
+    return sections
 
 
 def _data_fingerprint(protocol: Protocol, data: str | Path | None) -> str:

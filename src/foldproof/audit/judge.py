@@ -22,16 +22,13 @@ def judge(record: Record, *, fail_on: Literal["error", "warning"] = "error") -> 
     decided: set[str] = set()
     for rule in RULES.values():
         verdict = _verdict(rule, record, flow)
-        found = merge(record, rule.name, verdict.hits)
-        if record.protocol:
-            found = [waive(record.protocol.spec, finding) for finding in found]
+        found = [waive(record, finding) for finding in merge(record, rule.name, verdict.hits)]
         result = _result(rule, verdict, in_order(found))
         if result.status in ("failed", "waived") or (result.status == "passed" and not found):
             decided.add(rule.name)
         results.append(result)
         findings += found
-    if record.protocol:
-        findings += unused_waivers(record.protocol, findings, decided)
+    findings += unused_waivers(record, findings, decided)
     return Audit(
         record.subject,
         results,

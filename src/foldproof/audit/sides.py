@@ -39,12 +39,9 @@ def declared_synthetic(record: Record) -> Rows:
 
 
 def undeclared_synthetic(record: Record) -> Rows:
-    """Beside a declaration, up to 1% more is the scan's own error: real rows that others span."""
     if record.generated is None:
         return Rows()
-    found = Rows.at(record.generated.rows)
-    extra = found - declared_synthetic(record)
-    return extra if extra.count > 0.01 * found.count else Rows()
+    return Rows.at(record.generated.rows) - declared_synthetic(record)
 
 
 def synthetic(record: Record) -> Rows:

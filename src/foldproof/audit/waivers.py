@@ -8,7 +8,7 @@ from foldproof.audit.catalogue import RULES
 from foldproof.audit.wording import listed
 from foldproof.errors import Problem, suggest
 from foldproof.record.findings import Finding
-from foldproof.record.steps import Location
+from foldproof.record.record import Record
 from foldproof.spec.reporting import Scope, Waiver
 from foldproof.spec.study import Protocol, Spec
 
@@ -45,16 +45,20 @@ def _faults(spec: Spec, waiver: Waiver) -> Iterator[tuple[str, str, str]]:
                 yield f"scope.{key}", f"the spec has none called {name!r}", suggest(name, known)
 
 
-def _covering(spec: Spec, finding: Finding) -> list[int]:
+def _waivers(record: Record) -> list[Waiver]:
+    return record.protocol.spec.waivers if record.protocol else record.waivers
+
+
+def _covering(record: Record, finding: Finding) -> list[int]:
     """The waivers that between them cover all that a finding concerns."""
-    waivers = {i: w.scope for i, w in enumerate(spec.waivers) if w.rule == finding.rule}
+    scopes = {i: w.scope for i, w in enumerate(_waivers(record)) if w.rule == finding.rule}
     # A finding that names no model, sample or set bears on them all.
-    everything: dict[str, list[str]] = _names(spec) | {"columns": [""]}
-    concerns = {key: finding.evidence.get(key) or names for key, names in everything.items()}
+    declared = _names(record.protocol.spec) if record.protocol else {}
+    concerns = {k: finding.evidence.get(k) or declared.get(k, [""]) for k in Scope.model_fields}
     used: set[int] = set()
     for names in product(*concerns.values()):
         case = dict(zip(concerns, names, strict=True))
-        matching = {i for i, scope in waivers.items() if scope == "all" or _lists(scope, case)}
+        matching = {i for i, scope in scopes.items() if scope == "all" or _lists(scope, case)}
         if not matching:
             return []
         used |= matching
@@ -66,30 +70,40 @@ def _lists(scope: Scope, case: dict[str, str]) -> bool:
     return bool(limits) and all(case[key] in names for key, names in limits.items())
 
 
-def waive(spec: Spec, finding: Finding) -> Finding:
-    if finding.severity == "note" or not (used := _covering(spec, finding)):
+def waive(record: Record, finding: Finding) -> Finding:
+    if finding.severity == "note" or not (used := _covering(record, finding)):
         return finding
-    reasons = dict.fromkeys(spec.waivers[i].reason.strip() for i in used)
+    reasons = dict.fromkeys(_waivers(record)[i].reason.strip() for i in used)
     return replace(finding, waived=True, waiver_reason=" ".join(reasons))
 
 
-def unused_waivers(protocol: Protocol, findings: list[Finding], decided: set[str]) -> list[Finding]:
+def unused_waivers(record: Record, findings: list[Finding], decided: set[str]) -> list[Finding]:
     """`decided` names the rules whose outcome could have called for a waiver."""
-    spec = protocol.spec
-    used = {i for finding in findings if finding.waived for i in _covering(spec, finding)}
-    unused = []
-    for i, waiver in enumerate(spec.waivers):
-        if i in used or (waiver.rule in RULES and waiver.rule not in decided):
-            continue
-        message, fix = f"the waiver of {waiver.rule} covers no finding", "remove the waiver"
-        if missed := [f for f in findings if f.rule == waiver.rule and not f.waived]:
-            concerns = (
-                f"{key}: {listed(names)}"
-                for key in Scope.model_fields
-                if (names := missed[0].evidence.get(key))
-            )
-            fix = "its scope must list all that the finding concerns: "
-            fix += "; ".join(concerns) or "write `scope: all`"
-        location = Location(*protocol.place(f"waivers.{i}"))
-        unused.append(Finding(UNUSED, "warning", message, fix, location, {"waives": waiver.rule}))
-    return unused
+    used = {i for finding in findings if finding.waived for i in _covering(record, finding)}
+    return [
+        Finding(
+            UNUSED,
+            "warning",
+            f"the waiver of {waiver.rule} covers no finding",
+            _remedy(waiver, findings),
+            record.locate(f"waivers.{i}"),
+            {"waives": waiver.rule},
+        )
+        for i, waiver in enumerate(_waivers(record))
+        if i not in used and (waiver.rule in decided or waiver.rule not in RULES)
+    ]
+
+
+def _remedy(waiver: Waiver, findings: list[Finding]) -> str:
+    if waiver.rule not in RULES:
+        return suggest(waiver.rule, RULES)
+    missed = [
+        f for f in findings if f.rule == waiver.rule and f.severity != "note" and not f.waived
+    ]
+    if not missed:
+        return "remove the waiver"
+    evidence = missed[0].evidence
+    concerns = [f"{key}: {listed(evidence[key])}" for key in Scope.model_fields if key in evidence]
+    if not concerns:
+        return "the finding concerns the whole study; write `scope: all`"
+    return f"list all that the finding concerns ({'; '.join(concerns)}), or write `scope: all`"

@@ -19,6 +19,7 @@ from foldproof.record.observations import (
 )
 from foldproof.record.steps import Location, Place, Step
 from foldproof.spec.data import OutcomeKind
+from foldproof.spec.reporting import Waiver
 from foldproof.spec.study import Protocol
 
 # Tables are stored as files of their own, not in the JSON.
@@ -76,6 +77,9 @@ class Record:
     fail_on: Literal["error", "warning"] = "error"
     # The file of printed claims that the report sets beside the run.
     claims: str | None = None
+    # Stand in for a spec's, where an estimator is audited without one.
+    waivers: list[Waiver] = field(default_factory=list)
+    forbidden: tuple[str, ...] = ()
     tables: Tables = field(default_factory=dict)
 
     def locate(self, place: Place | None) -> Location:

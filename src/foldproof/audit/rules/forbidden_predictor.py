@@ -40,8 +40,10 @@ FIX = "remove it, and any column derived from it, before the first preprocessing
 
 def check(record: Record, flow: Flow) -> Verdict:
     spec = record.protocol.spec if record.protocol else None
-    bans = {name: _bans(spec, name) for name in spec.predictors} if spec else {}
-    if spec is None or not any(bans.values()):
+    bans = {"": dict.fromkeys(record.forbidden, "forbidden")}
+    if spec:
+        bans = {name: _bans(spec, name) for name in spec.predictors}
+    if not any(bans.values()):
         return not_applicable(
             "no spec bans a column, by `leakage.forbidden`, `drop` or `measured: after_prediction`"
         )
@@ -52,8 +54,8 @@ def check(record: Record, flow: Flow) -> Verdict:
 
     hits, undecided = [], ""
     steps: set[Step] = set()
-    for trail in flow.scores:
-        name = set_name(flow, spec, trail)
+    for trail in flow.reported or flow.scores:
+        name = set_name(flow, spec, trail) if spec else ""
         # Settings may be carried over from a set that has the column, so stop at choices.
         behind = flow.graph.behind(trail.step, KINDS, CHOICES)
         steps.update(behind)
@@ -76,8 +78,12 @@ def check(record: Record, flow: Flow) -> Verdict:
                 )
             )
     hits += replay_hits(record, "forbidden-predictor", "a banned column moves the results", FIX)
-    kept_out = (f"{listed(columns)} in {name}" for name, columns in bans.items() if columns)
-    reason = f"checked {counted(len(steps), 'step')}: none got {'; or '.join(kept_out)}"
+    kept_out = (
+        f"{listed(columns)} never reached {name or 'the model'}"
+        for name, columns in bans.items()
+        if columns
+    )
+    reason = f"checked {counted(len(steps), 'step')}: {'; '.join(kept_out)}"
     return Verdict(reason, hits, undecided=undecided)
 
 

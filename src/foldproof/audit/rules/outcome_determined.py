@@ -27,7 +27,7 @@ predictors:
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foldproof.audit.columns import origins, outcome_column, predictors
+from foldproof.audit.columns import carrying, origins, outcome_column, predictors
 from foldproof.audit.flow import Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
 from foldproof.audit.wording import listed
@@ -53,7 +53,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     if record.determinations is None and not hits:
         return not_applicable("no predictors were searched; use `run`, `check` or `trace`")
     for found in [] if record.provenance.simulated else record.determinations or []:
-        if outcome_column(record) in found.columns:
+        if carrying(record, found.columns, {outcome_column(record) or ""}):
             continue  # That is `outcome-in-predictors`.
         hit = _searched(record, flow, found, sets)
         if hits and "defined_by" in hits[0].evidence and set(hit.columns) & set(hits[0].columns):

@@ -47,7 +47,7 @@ def check(record: Record, flow: Flow) -> Verdict:
         )
         reason = "no held-out outcome was seen to move a held-out predictor"
         if tested:
-            return Verdict(reason, hits)
+            return Verdict(reason, hits, undecided=flow.lost())
     derived = cache(lambda columns: carrying(record, columns, {outcome}))
     seen: set[str] = set()
     for trail in flow.reported or flow.scores:

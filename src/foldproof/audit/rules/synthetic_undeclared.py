@@ -1,8 +1,7 @@
 """The data holds generated rows that the spec does not declare.
 
 The scan works from values alone, in any row order. It looks for rows interpolated between others
-(SMOTE and its kin), values off a variable's grid, and oversampled copies. Beside a declaration, up
-to 1% more rows are taken for the scan's own error.
+(SMOTE and its kin), values off a variable's grid, and oversampled copies.
 
 Bad:
 
@@ -37,11 +36,14 @@ def check(record: Record, flow: Flow) -> Verdict:
     reason = "a scan for interpolated rows, values off their grid and oversampled copies found none"
     if declared:
         reason += f" to add to the {declared.count:,} declared"
+    if not found.complete:
+        reason += ", in a sample of the rows"
     if not (rows := undeclared_synthetic(record)):
         return Verdict(reason)
     fix = "use the file as it was before oversampling, or declare the rows in `data.synthetic`"
+    count = ("" if found.complete else "at least ") + counted(rows.count, "generated row")
     hit = Hit(
-        f"the data holds {counted(rows.count, 'generated row')} that no spec declares",
+        f"the data holds {count} that no spec declares",
         fix,
         ("data.synthetic" if declared else "data.file") if flow.from_spec else None,
         rows=rows,

@@ -1,0 +1,4 @@
+# A bootstrap corrects the training score.
+extends: ../base.yaml
+splits:
+  test: {kind: bootstrap, resamples: 20}

@@ -1,0 +1,4 @@
+# Held-out rows are scaled by the training rows' mean.
+extends: ../base.yaml
+preprocessing:
+  - {kind: scale}

@@ -1,0 +1,4 @@
+# Predictors are screened in each training fold.
+extends: ../base.yaml
+preprocessing:
+  - {kind: select, keep: 2}
