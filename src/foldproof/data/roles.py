@@ -75,7 +75,7 @@ def declared_columns(spec: Spec) -> dict[str, Column]:
         return {outcome.column: Column(type="number")} | columns
     if stated is None or (stated.type in ("binary", "nominal") and not stated.levels):
         kind = "nominal" if outcome.kind == "multiclass" else outcome.kind
-        implied = stated or Column(type=kind)
+        implied = stated or Column(type=kind, levels=outcome.classes)
         columns[outcome.column] = implied.model_copy(update={"levels": outcome.classes})
     return columns
 
