@@ -66,7 +66,7 @@ class ExpectileTree:
         return self.nodes["left"] != np.arange(len(self.nodes))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        leaves = np.empty(len(X), np.uint32)
+        leaves = np.empty(len(X), np.intp)
         find_leaves(self.nodes, X, leaves)
         return self.facts["value"][leaves]
 
