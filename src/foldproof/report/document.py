@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from foldproof.report.figures.charts import Chart
@@ -56,6 +57,14 @@ class Table:
     # Relative column widths, for tables of prose.
     widths: tuple[int, ...] = ()
     supplementary: bool = False
+
+    def __post_init__(self) -> None:
+        # A heading with nothing under it is left out.
+        self.rows = [
+            row
+            for row, after in pairwise([*self.rows, ""])
+            if not (isinstance(row, str) and isinstance(after, str))
+        ]
 
     def body(self) -> list[list[Cell] | str]:
         return [

@@ -25,7 +25,7 @@ WHOLE_SUBSETS = ("all", "real", "synthetic")
 _COUNT_IN_TEXT = re.compile(
     r"(?<![\w.,])(\d{1,3}(?:,\d{3})+|\d+)"
     r"(?=(?: of (?:the )?[\d,]+)?(?: [A-Za-z-]+){0,2}? "
-    r"(?:rows?|records?|events?|participants?|patients?|groups?|cop(?:y|ies)|values?)\b)"
+    r"(?:rows?|records?|events?|participants?|patients?|groups?|cop(?:y|ies)|values?|rarest)\b)"
 )
 
 

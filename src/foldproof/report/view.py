@@ -45,6 +45,10 @@ HEADLINES = {
     "ordinal": ("accuracy", "macro_f1", "macro_auc", "ordinal_mae"),
     "continuous": ("rmse", "mae", "r2", "calibration_slope"),
 }
+_COMMON_WORDS = {
+    *(name.partition(" ")[0] for name in MODEL_NAMES.values()),
+    *("Logistic", "Multinomial", "Calibrated", "Support", "Boosted", "Gradient", "Neural"),
+}
 _TEXT_COLUMNS = {*KEY, "subset", "class", "level", "group", "observed", "predicted", "centre"}
 
 
@@ -182,7 +186,8 @@ class View:
     @cached_property
     def headline(self) -> list[str]:
         declared = self.measured(self.spec.metrics.headline) if self.spec else []
-        return declared or self.measured(HEADLINES[self.kind])
+        usual = self.measured(HEADLINES[self.kind])
+        return declared or usual or self.measured(self.table("metrics")["metric"])[:4]
 
     @cached_property
     def _model_names(self) -> dict[str, str]:
@@ -193,6 +198,16 @@ class View:
 
     def model(self, name: str) -> str:
         return self._model_names.get(name, name)
+
+    def the_model(self, name: str) -> str:
+        """A model inside a sentence. A label may be a proper name, so most keep their capital."""
+        label = self.model(name)
+        return wording.lower(label) if label.partition(" ")[0] in _COMMON_WORDS else label
+
+    def level(self, name: str) -> str:
+        """A class, with the outcome's name where a bare 1 or "yes" would say nothing."""
+        bare = name.replace(".", "").isdigit() or name.lower() in ("yes", "no", "true", "false")
+        return f"{self.record.target.column} = {name}" if bare and self.record.target else name
 
     def sample(self, name: str) -> str:
         if not self.spec:
@@ -213,11 +228,19 @@ class View:
 
     @cached_property
     def _predictors(self) -> dict[str, list[str]]:
-        reached: dict[str, dict[str, None]] = {}
-        for step in self.record.steps.values():
-            if step.kind == "fit":
-                reached.setdefault(step.predictor_set, {}).update(dict.fromkeys(step.columns))
-        return {name: list(columns) for name, columns in reached.items()}
+        steps, reached = self.record.steps, {}
+        for chosen in self.sets:
+            waiting = [s.id for s in steps.values() if s.predictor_set == chosen and s.role]
+            seen: set[str] = set()
+            while waiting:
+                step = steps[waiting.pop()]
+                # Settings may have been chosen on another set's predictors.
+                if step.id not in seen and step.kind != "choose" and step.role != "validation":
+                    seen.add(step.id)
+                    waiting += step.inputs
+            fits = (step for step in steps.values() if step.id in seen and step.kind == "fit")
+            reached[chosen] = list(dict.fromkeys(name for fit in fits for name in fit.columns))
+        return reached
 
     def predictors(self, predictor_set: str) -> list[str]:
         """The columns that were seen to reach the set's models."""

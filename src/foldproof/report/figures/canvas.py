@@ -99,8 +99,8 @@ def grid(
         y = (rows - 1 - row) * (headroom + height + bottom) + bottom
         axes = figure.add_axes((x / WIDTH, y / total, width / WIDTH, height / total))
         axes.set_title(clip(title, int((width + 0.2) / 0.072)))
-        axes.xaxis.set_major_locator(MaxNLocator(5 if width > 1.6 else 3, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(6 if width > 1.6 else 3, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         panels.append(axes)
     if legend:
         figure.legend(

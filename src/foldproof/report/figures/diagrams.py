@@ -20,7 +20,7 @@ from foldproof.report.figures.canvas import (
 )
 from foldproof.report.figures.charts import Flow, Splits
 
-ROLES = {"Training": "#bcd9ec", "Evaluation": COLOURS[1], "Not used": "#f1f2f4"}
+ROLES = {"Training": "#bcd9ec", "Evaluation": COLOURS[1]}
 
 
 def flow(chart: Flow) -> Figure:

@@ -87,8 +87,8 @@ def _sweep(
         line = Series("", x, mean.tolist(), (mean - sd).tolist(), (mean + sd).tolist(), "marked")
         label = metric_label(metric)
         panels.append(Panel(label, setting, "Mean ± SD", [line], x_ticks=list(values.values())))
-    subject = f"{view.model(model)} for each value of {setting}"
-    yield Figure(f"sweep-{sample}-{model}", f"{subject}.", Curves(panels, [""]))
+    subject = f"{view.the_model(model)} for each value of {setting}"
+    yield Figure(f"sweep-{sample}-{model}", f"Scores of {subject}.", Curves(panels, [""]))
     cells = view.table("tuning_confusion", predictor_set=view.primary, sample=sample, model=model)
     matrices = {
         f"{setting} = {values[text]}": matrix(view, rows)

@@ -73,10 +73,10 @@ def _lines(
 
 def _samples(view: View) -> Iterator[tuple[str, pd.DataFrame, bool]]:
     """Each sample's curves, and whether they are supplementary."""
-    for index, sample in enumerate(view.samples):
-        table = view.table("curves", predictor_set=view.primary, sample=sample)
-        if len(table):
-            yield sample, table, bool(index)
+    table = view.table("curves", predictor_set=view.primary)
+    drawn = [sample for sample in view.samples if (table["sample"] == sample).any()]
+    for index, sample in enumerate(drawn):
+        yield sample, table[table["sample"] == sample], bool(index)
 
 
 def _note(view: View, sample: str, text: str = "") -> str:
@@ -122,12 +122,14 @@ def calibration(view: View) -> Iterator[Block]:
     figures = tuple(f"calibration-{sample}" for sample in view.samples)
     ideal = "A well calibrated model has an intercept of 0 and a slope of 1."
     first = view.samples[0]
-    if several:
+    if not view.measured(CALIBRATION, by_class=several):
+        yield Paragraph("The predictions are not probabilities, so calibration was not assessed.")
+    elif several:
         yield Paragraph(ideal, see=("calibration-by-class", *figures))
         yield from class_tables(view, "calibration-by-class", "Calibration by class", CALIBRATION)
     else:
         found = (
-            f"{capital(view.within(first))}, {view.model(view.focus)} had an intercept of"
+            f"{capital(view.within(first))}, {view.the_model(view.focus)} had an intercept of"
             f" {view.quote('calibration_intercept', view.focus, first)} and a slope of"
             f" {view.quote('calibration_slope', view.focus, first)}"
         )

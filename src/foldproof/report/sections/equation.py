@@ -1,5 +1,6 @@
 """A regression's equation, in the data's own units, so that anyone can apply it."""
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -23,7 +24,7 @@ MOST_MAIN_TERMS = 40
 
 
 def equation_text(terms: pd.DataFrame) -> str:
-    """Python that gives the linear predictor, to ten significant digits."""
+    """The linear predictor in NumPy notation, to ten significant digits."""
     several = terms["class"].nunique() > 1
     # Proportional-odds slopes belong to no one class.
     shared = several and (terms["class"] == "").any()
@@ -32,10 +33,14 @@ def equation_text(terms: pd.DataFrame) -> str:
         target = "lp" if not several else f"lp[{name!r}]" if name else "shared"
         lines.append(f"{target} = (" + "\n    shared" * bool(shared and name))
         for row in rows.dropna(subset="estimate").itertuples():
-            factor = "" if row.formula in ("", "1") else f" * ({row.formula})"
+            factor = "" if row.formula in ("", "1") else f" * {_bracketed(row.formula)}"
             lines.append(f"    {row.estimate:+.10g}{factor}")
         lines.append(")")
     return "\n".join(lines)
+
+
+def _bracketed(formula: str) -> str:
+    return formula if re.fullmatch("`[^`]*`", formula) else f"({formula})"
 
 
 def equations(view: View, long: bool) -> Iterator[Block]:
@@ -47,7 +52,8 @@ def equations(view: View, long: bool) -> Iterator[Block]:
         title = view.model(model) + f" ({chosen})" * (len(view.sets) > 1)
         name = f"coefficients-{chosen}-{model}"
         text = (
-            f"Fitted on all development rows, in the data's units. {LINKS[terms['link'].iloc[0]]}"
+            "Fitted on all development rows. A name in backticks is that column in its own units,"
+            f" and a comparison counts as 1 when true. {LINKS[terms['link'].iloc[0]]}"
         )
         yield Paragraph(text, f"{title}.", (name,))
         yield Code(equation_text(terms))

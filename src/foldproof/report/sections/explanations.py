@@ -30,7 +30,7 @@ def _leaders(view: View) -> str:
     shares = table.groupby("predictor")["share"].mean().nlargest(3)
     names = listed(f"{view.column(name)} ({percent(share)})" for name, share in shares.items())
     averaged = ", averaged over classes," * (table["class"].nunique() > 1)
-    model = view.model(table["model"].iloc[0])
+    model = view.the_model(table["model"].iloc[0])
     return f"In {model}, the largest shares of mean absolute SHAP value{averaged} went to {names}"
 
 
@@ -56,7 +56,7 @@ def _shap(view: View) -> Iterator[Block]:
     if table.empty:
         return
     table = table[table["class"].isin(table["class"].unique()[:MOST_PANELS])]
-    model, classes = view.model(table["model"].iloc[0]), _by_class(table, "value")
+    model, classes = view.the_model(table["model"].iloc[0]), _by_class(table, "value")
     header = ["Rank", *(name or "Predictor" for name in classes)]
     rows: list[Row] = _ranks(view, table, "share", LEADING)
     note = "A share is a predictor's part of the sum of mean absolute SHAP values."
@@ -117,7 +117,7 @@ def _impurity(view: View) -> Iterator[Block]:
     lead = view.focus if view.focus in shares else shares.columns[0]
     shares = shares.sort_values(lead, ascending=False, kind="stable")
     bars = [(view.column(name), 100 * float(share)) for name, share in shares[lead][:20].items()]
-    caption = f"Importance in {view.model(lead)}, from the loss that its splits removed."
+    caption = f"Importance in {view.the_model(lead)}, from the loss that its splits removed."
     chart = Bars({"": bars}, "Share of the total (%)")
     yield Figure("importance", caption, chart, supplementary=lead != view.focus)
     rows: list[Row] = [[view.column(n), *map(percent, values)] for n, values in shares.iterrows()]

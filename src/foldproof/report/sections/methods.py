@@ -37,7 +37,7 @@ def _criterion(view: View, criterion: Criterion) -> str:
 
 def eligibility(view: View, spec: Spec) -> str:
     rules = "; ".join(_criterion(view, criterion) for criterion in spec.eligibility)
-    return f"Rows were eligible with: {rules}." if rules else "No eligibility rule was applied."
+    return f"Eligible rows had {rules}." if rules else "No eligibility rule was applied."
 
 
 def _derivation(view: View, name: str, derived: Derived) -> str:
@@ -62,7 +62,7 @@ def _derivation(view: View, name: str, derived: Derived) -> str:
 def preparation(view: View, spec: Spec) -> str:
     contract = view.record.contract
     checked = ""
-    if contract:
+    if contract and contract.checks:
         found = counted(len(contract.breaches), "breach", "breaches")
         checked = (
             f"All rows were held to one data contract of {counted(contract.checks, 'check')},"
@@ -177,10 +177,8 @@ def _split(view: View, spec: Spec, name: str) -> str:
 
 
 def validation(view: View, spec: Spec) -> str:
-    ways = [_split(view, spec, name) for name in view.samples]
-    return joined(
-        *(f"Performance was {'also ' * bool(i)}estimated by {w}" for i, w in enumerate(ways))
-    )
+    ways = [f"by {_split(view, spec, name)}" for name in view.samples]
+    return f"Performance was estimated {'; and '.join(ways)}."
 
 
 def clustering(view: View) -> str:
@@ -235,7 +233,9 @@ def explanation(view: View, spec: Spec) -> str:
             f" {lime.samples:,} perturbed samples and {lime.terms} terms; stability is the mean"
             f" Jaccard overlap of the leading {lime.top}"
         )
-    model = f"The model explained was {view.model(explain.model)}, fitted on all development rows"
+    model = (
+        f"The model explained was {view.the_model(explain.model)}, fitted on all development rows"
+    )
     return joined(model, *sentences) if sentences else ""
 
 

@@ -15,8 +15,8 @@ IMPUTERS = {
     "autoencoder": "denoising autoencoder",
 }
 FAMILIES = {
-    "regression": "an unpenalised regression",
-    "penalised": "a penalised regression",
+    "regression": "unpenalised",
+    "penalised": "penalised",
     "linear_svm": "a linear support vector machine",
     "svm": "a kernel support vector machine",
     "random_forest": "a random forest",
@@ -88,20 +88,23 @@ def preprocessing(view: View, spec: Spec) -> str:
     for name, model in spec.models.items():
         if model.preprocessing:
             steps = "; ".join(_step(view, step) for step in model.preprocessing)
-            own.setdefault(steps, []).append(view.model(name))
+            own.setdefault(steps, []).append(view.the_model(name))
     used = {column for name in view.sets for column in view.predictors(name)}
     types = {spec.data.columns[name].type for name in used if name in spec.data.columns}
     return joined(
         "Nominal predictors were coded as indicators" * ("nominal" in types),
         "Ordinal predictors were coded by rank" * ("ordinal" in types),
-        f"All models shared these steps, in order: {'; '.join(shared)}" * bool(shared),
-        *(f"{listed(names)} had {'also ' * bool(shared)}{steps}" for steps, names in own.items()),
+        f"All models had {'; then '.join(shared)}" * bool(shared),
+        *(
+            f"For {listed(names)}, {'there followed' if shared else 'there was'} {steps}"
+            for steps, names in own.items()
+        ),
         "No transformation was learned or stated" * (not shared and not own),
     )
 
 
 def _model(view: View, model: Model) -> str:
-    members = listed(map(view.model, model.members))
+    members = listed(map(view.the_model, model.members))
     if model.kind == "voting":
         return f"the mean of the predictions of {members}"
     if model.kind == "stack":
@@ -117,11 +120,15 @@ def _model(view: View, model: Model) -> str:
 
 
 def models(view: View, spec: Spec) -> str:
-    described = [f"{view.model(name)}, {_model(view, spec.models[name])}" for name in view.models]
+    described = []
+    for name in view.models:
+        model, label = spec.models[name], view.the_model(name)
+        gloss = _model(view, model)
+        described.append(label if gloss.endswith(label) else f"{label} ({gloss})")
     fits = sum(step.kind == "fit" for step in view.record.steps.values())
     return joined(
-        f"{counted(len(described), 'model was', 'models were')} fitted: {'; '.join(described)}",
-        f"The record holds {counted(fits, 'fit')}, tuning included" * bool(fits),
+        f"The {'models were' if len(described) > 1 else 'model was'} {listed(described, 50)}",
+        f"The record holds {counted(fits, 'fit')}, in all folds and searches" * bool(fits),
     )
 
 
@@ -140,9 +147,9 @@ def imbalance(view: View, spec: Spec) -> str:
         return ""
     if not (names := rebalanced(spec)):
         return "No class weights or resampling were used."
-    weighted = [view.model(name) for name in names if spec.models[name].class_weight]
+    weighted = [view.the_model(name) for name in names if spec.models[name].class_weight]
     samplers = [_step(view, step) for step in all_steps(spec) if step.kind == "resample"]
-    raw = [view.model(name) for name in names if not spec.models[name].calibrate]
+    raw = [view.the_model(name) for name in names if not spec.models[name].calibrate]
     return joined(
         f"Classes were weighted inversely to their frequency in {listed(weighted)}"
         * bool(weighted),
@@ -156,7 +163,7 @@ def tuning(view: View, spec: Spec) -> str:
     if table.empty:
         return "No settings were tuned."
     searches = [
-        f"{view.model(name)} ({counted(rows['settings'].nunique(), 'candidate')} for"
+        f"{view.the_model(name)} ({counted(rows['settings'].nunique(), 'candidate')} for"
         f" {listed(spec.models[name].grid) or 'its settings'})"
         for name, rows in table.groupby("model", sort=False)
     ]
@@ -189,7 +196,7 @@ def output(view: View) -> str:
         cut = f"A threshold was chosen on {rule.rows} rows to {aim}"
     stated = listed(thresholds(view))
     return joined(
-        f"Each model gives the risk of {view.classes[1]}",
+        f"Each model gives the risk of {view.level(view.classes[1])}",
         cut,
         f"Figures are given at stated risks of {stated}" * bool(stated),
     )

@@ -49,8 +49,10 @@ def numbers(view: View) -> str:
             text = f"{count(last)} rows were analysed"
     else:
         text = f"{count(view.size(view.samples[0]))} rows were analysed"
-    classes = listed(f"{count(size)} {name}" for name, size in class_sizes(view).items())
-    return f"{text}: {classes}." if classes else f"{text}."
+    classes = listed(
+        f"{view.level(name)} (n = {count(size)})" for name, size in class_sizes(view).items()
+    )
+    return f"{text}. The classes were {classes}." if classes else f"{text}."
 
 
 def participants(view: View) -> Iterator[Block]:
@@ -90,19 +92,23 @@ def _splits(view: View) -> Iterator[Block]:
     totals = view.table("splits", class_="").dropna(subset="n")
     if totals.empty:
         return
-    widest = totals.groupby(["sample", "fold"])["n"].sum().max()
-    bars, cut = [], False
+    kinds = {name: split.kind for name, split in view.spec.splits.items()} if view.spec else {}
+    reused = totals["sample"].map(kinds).isin(["bootstrap", "apparent"])
+    drawn = totals[~reused | (totals["part"] == "training")]
+    widest = drawn.groupby(["sample", "fold"])["n"].sum().max()
+    bars: list[tuple[str, list[tuple[str, float, float, str]]]] = []
+    cut = False
     for sample, rows in totals.groupby("sample", sort=False):
         folds = rows.pivot_table(index="fold", columns="part", values="n").fillna(0)
-        kind = view.spec.splits[sample].kind if view.spec else ""
+        bars += [(view.sample(sample), [])] * (len(folds) > 1)
         cut |= len(folds) > MOST_FOLDS
         start = 0.0
         for index, (_, sizes) in enumerate(folds[:MOST_FOLDS].iterrows(), 1):
             training, held = sizes.get("training", 0), sizes.get("evaluation", 0)
-            label = view.sample(sample) + f", fold {index}" * (len(folds) > 1)
+            label = f"fold {index}" if len(folds) > 1 else view.sample(sample)
             before = min(start, training) if len(folds) > 1 else training
             parts = [("Training", before), ("Evaluation", held), ("Training", training - before)]
-            if kind in ("bootstrap", "apparent"):
+            if reused[rows.index].any():
                 text = f"{count(training)}, for both training and scoring"
                 bars.append((view.sample(sample), [("Training", 0.0, training / widest, text)]))
                 break
@@ -134,7 +140,7 @@ def _split_sizes(view: View) -> Iterator[Block]:
             cells.append(WITHHELD if values.isna().any() else " to ".join(ends))
         rows.append([view.sample(sample), part, *cells])
     if rows:
-        header = ["Sample", "Part", "Rows", *classes[1:]]
+        header = ["Sample", "Part", "Rows", *map(view.level, classes[1:])]
         note = joined("Ranges run over the folds of the first repeat", view.withheld_note)
         caption = "Rows behind each fit and each score."
         yield Table("split-sizes", caption, header, rows, note, words=2, supplementary=True)
@@ -198,8 +204,10 @@ def _descriptive(view: View) -> Iterator[Block]:
         if not columns:
             continue
         p = dict(zip(tests["column"], tests["p"], strict=True)) if by == "outcome" else {}
-        named = {g: view.sample(g) if by == "sample" else g for g in sizes} | {"all": "All"}
-        header = ["", *(f"{capital(named[g])}\nn = {count(n)}" for g, n in sizes.items())]
+        named = {g: view.sample(g) if by == "sample" else view.level(g) for g in sizes} | {
+            "all": "All"
+        }
+        header = ["", *(f"{named[g]}\nn = {count(n)}" for g, n in sizes.items())]
         header += ["p"] * bool(p)
         full = joined(note, f"Tests: {listed(tests['test'].dropna().unique())}" * bool(p))
         parts = [("case-mix", "Case mix of the development and evaluation rows.", columns, True)]

@@ -7,6 +7,7 @@ from foldproof.report.figures.charts import Intervals
 from foldproof.report.sections.modelling import thresholds
 from foldproof.report.view import View, metric_label
 from foldproof.report.wording import absent, capital, count, joined, listed, lower, number
+from foldproof.stats.metrics import describe
 
 OVERALL = {
     "binary": ("auc", "ap", "brier", "log_loss", "sensitivity", "specificity", "ppv", "npv"),
@@ -30,9 +31,13 @@ def sample_heading(view: View, sample: str, subset: str = "all") -> str:
 
 
 def model_rows(view: View, metrics: Sequence[str], sample: str, **where: str) -> list[Row]:
+    """Only the models that have any of these figures."""
+    table = view.table("metrics", sample=sample, **where)
+    present = set(table["model"][table["metric"].isin(metrics)])
     return [
         [view.model(model), *(view.cell(metric, model, sample, **where) for metric in metrics)]
         for model in view.models
+        if model in present
     ]
 
 
@@ -71,7 +76,7 @@ def _range(view: View, sample: str, **where: str) -> str:
 
 def summary(view: View) -> str:
     sentences = [
-        f"{capital(view.within(sample))}, {view.model(view.focus)} had {_quoted(view, sample)}"
+        f"{capital(view.within(sample))}, {view.the_model(view.focus)} had {_quoted(view, sample)}"
         for sample in view.samples
     ]
     if len(view.models) > 1:
@@ -90,7 +95,7 @@ def real_rows(view: View) -> str:
         return ""
     return (
         f"These figures include generated rows. On the {count(view.size(sample, 'real'))} real rows"
-        f" alone, {view.model(view.focus)} had {_quoted(view, sample, subset='real')}."
+        f" alone, {view.the_model(view.focus)} had {_quoted(view, sample, subset='real')}."
     )
 
 
@@ -110,7 +115,10 @@ def ablation(view: View) -> str:
 def overall(view: View) -> Iterator[Block]:
     metrics = view.measured(OVERALL[view.kind])
     yield Heading("overall", "Overall performance")
-    yield Paragraph(summary(view), see=("performance", "models"))
+    first = lower(metric_label(view.headline[0]))
+    ranges = listed(f"{_range(view, sample)} {view.within(sample)}" for sample in view.samples)
+    opening = f"Across the models, {first}" if len(view.models) > 1 else capital(first)
+    yield Paragraph(f"{opening} was {ranges}.", see=("performance", "models"))
     yield from model_table(view, "performance", "Performance of each model.", metrics)
     if len(view.models) > 1:
         panels = {
@@ -159,10 +167,10 @@ def class_tables(view: View, name: str, caption: str, wanted: Sequence[str]) -> 
                     for label in view.classes:
                         where = {"subset": subset, "class_": label}
                         cells = [view.cell(metric, model, sample, **where) for metric in metrics]
-                        rows.append([label, count(view.size(sample, **where)), *cells])
+                        rows.append([view.level(label), count(view.size(sample, **where)), *cells])
         if rows and metrics:
             header = ["Class", "n", *map(metric_label, metrics)]
-            title = f"{caption}: {'the other models' if extra else view.model(view.focus)}."
+            title = f"{caption}: {'the other models' if extra else view.the_model(view.focus)}."
             note = joined("Each class is set against the rest", INTERVALS, view.withheld_note)
             yield Table(name + "-others" * extra, title, header, rows, note, supplementary=extra)
 
@@ -249,15 +257,21 @@ def subgroups(view: View) -> Iterator[Block]:
 
 
 def definitions(view: View) -> Iterator[Block]:
-    from foldproof.stats.metrics import describe
-
     names = view.table("metrics")["metric"].unique()
     rows: list[Row] = [[metric_label(name), describe(name).definition] for name in names]
     caption = "Definitions. Every measure, for every model and subset, is in metrics.csv."
     header = ["Measure", "Definition"]
     yield Table("definitions", caption, header, rows, "", 2, (1, 3), supplementary=True)
     rows = []
-    for note, part in view.table("metric_notes").groupby("note", sort=False):
+    notes = view.table("metric_notes")
+    # These counts differ from figure to figure, and would give each a line of its own.
+    alike = (
+        notes["note"]
+        .astype("str")
+        .str.replace(r"[\d,]+ of [\d,]+ resamples", "some resamples", regex=True)
+    )
+    alike = alike.str.replace(r"[\d,]+ of the rows", "some rows", regex=True)
+    for note, part in notes.groupby(alike, sort=False):
         scope = {
             "Measures": [metric_label(name) for name in part["metric"].unique() if name],
             "Models": map(view.model, part["model"].unique()),

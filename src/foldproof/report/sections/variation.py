@@ -17,6 +17,7 @@ from foldproof.report.wording import (
     span,
     spread,
 )
+from foldproof.stats.metrics import describe
 
 TESTS = {
     "bootstrap": "p, bootstrap",
@@ -54,7 +55,7 @@ def _differences(view: View) -> Iterator[Block]:
             lead = next(by_test[test] for test in tests if test in by_test)
             p = [p_value(by_test[test].p) if test in by_test else ABSENT for test in tests]
             rows.append([view.model(model), interval(lead.estimate, lead.low, lead.high), *p])
-    caption = f"Each model less {view.model(table['reference'].iloc[0])}, on the same rows."
+    caption = f"Each model less {view.the_model(table['reference'].iloc[0])}, on the same rows."
     note = joined(
         INTERVALS,
         "Folds share training rows, so the paired t-test gives p-values that are too small; Nadeau"
@@ -68,7 +69,9 @@ def _differences(view: View) -> Iterator[Block]:
 
 def _folds(view: View) -> Iterator[Block]:
     table = view.table("fold_metrics", predictor_set=view.primary)
-    metrics = _main(view, table["metric"].unique(), 2)
+    # A training set's calibration says nothing of overfitting.
+    ranked = [m for m in table["metric"].unique() if describe(m).higher_is_better is not None]
+    metrics = _main(view, ranked, 2)
     rows: list[Row] = []
     for sample, part in table.groupby("sample", sort=False):
         folds = len(part[["repeat", "fold"]].drop_duplicates())
@@ -105,7 +108,7 @@ def centres(view: View) -> Iterator[Block]:
     each: list[Row] = []
     figures = []
     for (sample, model), part in table.groupby(["sample", "model"], sort=False):
-        title = f"{view.model(model)}, {view.sample(sample)}"
+        title = f"{view.model(model)}: {view.sample(sample)}"
         together = pooled[(pooled["sample"] == sample) & (pooled["model"] == model)]
         summary += [title] + [
             [

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 from foldproof.record.findings import Audit, Finding
 from foldproof.record.steps import Location
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
+from foldproof.report.formats import phrases
 from foldproof.report.view import View
 from foldproof.report.wording import capital, counted, joined, listed, sentence
 
@@ -25,14 +27,12 @@ FLOW_NOT_CHECKED = (
 
 
 def where(location: Location) -> str:
-    cell = f", cell {location.cell}" if location.cell is not None else ""
-    return f"{PurePath(location.file).name}{cell}, line {location.line}"
+    return phrases.where(replace(location, file=PurePath(location.file).name))
 
 
 def outcome(audit: Audit) -> Paragraph:
     standing = Counter(f.severity for f in audit.findings if not f.waived)
     waived = sum(finding.waived for finding in audit.findings)
-    statuses = Counter[str](rule.status for rule in audit.rules)
     remarks = [
         counted(amount, noun)
         for amount, noun in (
@@ -44,9 +44,8 @@ def outcome(audit: Audit) -> Paragraph:
     ]
     words = {0: "passed", 1: "failed", 3: "is incomplete"}[audit.exit_code]
     tone: Tone = "good" if audit.passed and not remarks else "warn"
-    tally = [f"{n} {s.replace('-', ' ')}" for s in STATUS_TONES if (n := statuses[s])]
     return Paragraph(
-        f"Of {counted(len(audit.rules), 'rule')}: {listed(tally)}." if tally else "",
+        sentence(capital(phrases.tally(audit))),
         f"The audit {words}{', with ' + listed(remarks) if remarks else ''}.",
         see=("rules",),
         tone="bad" if audit.exit_code == 1 else tone,
@@ -94,8 +93,10 @@ def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
 
 
 def notes(view: View, audit: Audit) -> Iterator[Block]:
+    reading = view.record.provenance.reading
     for note in dict.fromkeys([*view.record.notes, *audit.notes]):
-        yield Paragraph(sentence(view.text(note)), "Note:", tone="quiet")
+        if not reading or reading not in note:
+            yield Paragraph(sentence(view.text(note)), "Note:", tone="quiet")
 
 
 def rules_table(view: View, audit: Audit) -> Table:

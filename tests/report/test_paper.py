@@ -1,0 +1,77 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import foldproof
+from foldproof.record.findings import Finding
+from foldproof.record.steps import Location
+from foldproof.report.document import Paragraph
+
+
+def section_text(document, name):
+    section = next(section for section in document.sections if section.id == name)
+    return " ".join(
+        f"{b.lead} {b.text} {b.details}" for b in section.blocks if isinstance(b, Paragraph)
+    )
+
+
+def test_the_report_opens_with_waivers_then_headline_figures(binary_run, document_of):
+    waived = Finding(
+        "row-overlap", "error", "rows overlap", "", Location("s", 1), {}, True, "As published"
+    )
+    audit = replace(binary_run.audit, findings=[*binary_run.audit.findings, waived])
+    opening = document_of(binary_run.record, audit).sections[0].blocks
+    assert "1 waived finding" in opening[0].lead
+    assert opening[1].details == (("Reason for the waiver", "As published."),)
+    table = next(block for block in opening if getattr(block, "id", "") == "headline")
+    row = binary_run.metrics.query("sample == 'boot' and subset == 'all' and metric == 'auc'")
+    estimate, low, high = row[["estimate", "low", "high"]].iloc[0]
+    cell = table.body()[1][1]
+    assert (cell.text, cell.detail) == (f"{estimate:.3f}", f"{low:.3f} to {high:.3f}")
+
+
+@pytest.mark.parametrize(
+    ("study", "wanted"),
+    [
+        (
+            "ordinal_run",
+            "classes confusion-holdout roc-holdout precision-recall-holdout ablation-fewer tuning"
+            " sweep-holdout-forest sweep-confusion-holdout-forest calibration-by-class shap-leading"
+            " shap shap-beeswarm importance lime characteristics comparisons",
+        ),
+        (
+            "binary_run",
+            "flow splits optimism thresholds decision-sites subgroups centres-pooled sample-size"
+            " centres-sites-logistic calibration-measures coefficients-primary-logistic",
+        ),
+    ],
+)
+def test_each_result_has_its_table_or_figure(study, wanted, request, document_of):
+    run = request.getfixturevalue(study)
+    assert set(wanted.split()) - set(document_of(run.record, run.audit).labels) == set()
+
+
+def test_methods_follow_the_record_not_the_plan(ordinal_run, document_of):
+    record = ordinal_run.record
+    assert "5 candidates for tau" in section_text(document_of(record, ordinal_run.audit), "methods")
+    tuning = record.tables["tuning"]
+    fewer = replace(
+        record, tables=record.tables | {"tuning": tuning[~tuning["settings"].str.contains("0.3")]}
+    )
+    assert "4 candidates for tau" in section_text(document_of(fewer, ordinal_run.audit), "methods")
+
+
+def test_predictions_made_elsewhere_are_not_called_checked(tmp_path):
+    rng = np.random.default_rng(2)
+    risk = rng.uniform(0.05, 0.95, 150)
+    pd.DataFrame({"y": rng.binomial(1, risk), "p": risk}).to_csv(tmp_path / "p.csv", index=False)
+    foldproof.evaluate(
+        tmp_path / "p.csv", outcome="y", risk=["p"], out=tmp_path / "out", resamples=20
+    )
+    for name in ("report.html", "audit.html"):
+        assert "were not checked" in (tmp_path / "out" / name).read_text("utf-8")
+    items = json.loads((tmp_path / "out" / "checklist.json").read_text())["items"]
+    assert {item["id"]: item["status"] for item in items}["12c"] == "not-applicable"
