@@ -32,6 +32,9 @@ class Ensemble:
     members: list[Member]
     combiner: Combiner
 
+    def compiled(self) -> "Ensemble":
+        return Ensemble([member.compiled() for member in self.members], self.combiner)
+
     def predict(self, log: Log, frame: Frame) -> Predictions:
         return self.combiner.combine(log, [member.predict(log, frame) for member in self.members])
 

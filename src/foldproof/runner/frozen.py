@@ -3,6 +3,7 @@
 import json
 import pickle
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,11 @@ class Frozen:
 
     def outputs(self, completed: np.ndarray) -> np.ndarray:
         frame = self.encoded(pd.DataFrame(completed, columns=self.reference.columns, copy=False))
-        return self.pipelines[0][1].predict(Unobserved(), frame).values
+        return self._compiled.predict(Unobserved(), frame).values
+
+    @cached_property
+    def _compiled(self) -> Member | Ensemble:
+        return self.pipelines[0][1].compiled()
 
     def _encoder_position(self) -> int:
         return next(i for i, link in enumerate(self.pipelines[0][0]) if link.step is None)

@@ -1,6 +1,7 @@
 """Fits one model, with its own steps and recalibration, recording each call."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 
 from foldproof.models.catalogue import accepts_missing
+from foldproof.models.fast_predict import fast_proba
 from foldproof.probes.contracts.model_input import validate_model_input
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Keyed, Link, apply_all, fit_link
@@ -43,6 +45,8 @@ class Part:
     estimator: Any
     learned: tuple[str, ...]
     recalibration: Recalibration | None = None
+    # Stands in for the estimator's predict_proba, with equal results.
+    compiled: Callable[[pd.DataFrame], np.ndarray] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,14 @@ class Member:
     recipe: Recipe
     parts: list[Part]
     builder: Builder
+
+    def compiled(self) -> "Member":
+        """The same model, set up for the millions of predictions that explainers ask for."""
+        if not hasattr(self.parts[0].estimator, "predict_proba"):
+            return self
+        return replace(
+            self, parts=[replace(p, compiled=fast_proba(p.estimator)) for p in self.parts]
+        )
 
     def model_input(self, log: Log, part: Part, frame: Frame) -> Frame:
         return _for_estimator(apply_all(log, part.links, frame, self.builder), self.recipe)
@@ -68,7 +80,7 @@ class Member:
             risks[:, np.asarray(part.estimator.classes_, dtype=int)] += (
                 part.recalibration(_class_scores(part.estimator, handed.X))
                 if part.recalibration
-                else part.estimator.predict_proba(handed.X)
+                else (part.compiled or part.estimator.predict_proba)(handed.X)
             )
         risks = _finite(risks / len(self.parts))
         own_rule = self.recipe.model.kind in ("expectile_forest", "import")

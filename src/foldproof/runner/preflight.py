@@ -28,7 +28,7 @@ def spec_problems(protocol: Protocol) -> list[Problem]:
 
 
 def data_problems(study: Study) -> list[Problem]:
-    return located(study.protocol, _gaps(study))
+    return located(study.protocol, (*_steps(study), *_gaps(study)))
 
 
 def size_problems(study: Study) -> list[Problem]:
@@ -50,10 +50,6 @@ def rare_class_notes(study: Study) -> list[str]:
 
 
 def _settings(spec: Spec) -> Iterator[Fault]:
-    for key, step in all_steps(spec):
-        if step.kind != "import":
-            for name, text, fix in steps.setting_problems(step):
-                yield f"{key}.settings.{name}", text, fix
     for name, model in spec.models.items():
         if model.kind in ("import", "voting"):
             continue
@@ -128,6 +124,15 @@ def _risks_needed(spec: Spec) -> Iterator[Fault]:
         if not _gives_risks(model) and (needed or (model.grid and by_risk)):
             text = "this model gives no probabilities, and the protocol uses them"
             yield f"models.{name}", text, "add `calibrate: {method: sigmoid}` to it"
+
+
+def _steps(study: Study) -> Iterator[Fault]:
+    types, kind = study.cohort.types, study.spec.outcome.kind
+    for key, step in all_steps(study.spec):
+        if step.kind != "import":
+            section = "settings." if step.kind == "impute" else ""
+            for name, text, fix in steps.setting_problems(step, types=types, outcome_kind=kind):
+                yield f"{key}.{section}{name}", text, fix
 
 
 def _gaps(study: Study) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
 from foldproof.errors import InputError, Problem
@@ -82,5 +84,7 @@ def start(parent: int) -> None:
 
     # The run's standard output holds its verdict alone, whatever an estimator prints.
     os.dup2(2, 1)
+    # loky takes growth of 300 MB for a leak and restarts the worker; importing Keras is more.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     threading.Thread(target=watch, daemon=True).start()
     _one_thread()
