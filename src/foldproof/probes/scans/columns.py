@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+GLANCE = 5_000
+
 
 @dataclass(frozen=True)
 class Column:
@@ -59,12 +61,18 @@ class Scanned:
         nth_copy = np.arange(len(order)) - np.searchsorted(ordered, ordered)
         return order[np.argsort(mix(ordered + nth_copy.astype(np.uint64)))]
 
-    def by_class(self) -> list[np.ndarray]:
+    @cached_property
+    def classes(self) -> list[np.ndarray]:
         """Each class's rows, shuffled. A continuous outcome counts as one class."""
         if not 0 < len(self.outcome.levels) <= min(100, len(self.rows) / 5):
             return [self.shuffled]
         outcomes = self.outcome.values[self.shuffled]
         return [self.shuffled[outcomes == level] for level in self.outcome.levels]
+
+    @cached_property
+    def glance(self) -> np.ndarray:
+        """Enough rows of every class to tell what kind of column each is."""
+        return np.concatenate([rows[: GLANCE // len(self.classes)] for rows in self.classes])
 
 
 def prepare(

@@ -81,14 +81,16 @@ def _try(columns: list[Column], whole: Sample, only_exact: bool) -> Determinatio
     columns, sample = complete
     needed, gain = NUMBER_HIT if sample.continuous else CLASS_HIT
     fitted, held_out = NUMBER_EXACT if sample.continuous else CLASS_EXACT
+    alone = max(fitted_score([column], sample) for column in columns) if len(columns) > 1 else 0
     if len(columns) > 1:
-        alone = max(fitted_score([column], sample) for column in columns)
         needed = min(needed, 1 - (1 - alone) / gain)
     formula = best_formula(columns, sample, fitted if only_exact else needed)
     if formula is None:
         return None
     exact = formula.rigid and formula.fitted >= fitted and formula.score >= held_out
-    exact = exact and sample.support() >= FEWEST_FOR_EXACT
+    # Where one column leaves only a few errors, some other column will mend them by luck.
+    lucky = not sample.continuous and len(columns) > 1 and (1 - alone) * sample.support() < 10
+    exact = exact and sample.support() >= FEWEST_FOR_EXACT and not lucky
     # The best of many subsets flatters itself on few rows.
     error = 0 if sample.continuous else np.sqrt(max(1 - formula.score, 0) / sample.support())
     if not exact and (only_exact or formula.score - error < needed):

@@ -56,7 +56,7 @@ def _beyond_chance(
     repeated = sizes > 1
     # Each distinct row counts once, so that one row repeated many times is one event.
     observed = np.bincount(band, repeated / sizes, len(BANDS) + 1)
-    expected = np.bincount(band, np.minimum(twins, 1) / 2, len(BANDS) + 1)
+    expected = np.bincount(band, np.minimum(twins, 1) / 2 / sizes, len(BANDS) + 1)
     expected = np.maximum(expected, _from_near_misses(columns, sizes, band))
     accepted = np.zeros(len(BANDS) + 1, dtype=bool)
     for last in range(len(BANDS)):
@@ -84,11 +84,14 @@ def _expected_twins(
     columns = sorted(columns, key=lambda column: -len(column.levels))[:TREE_COLUMNS]
     parents = _parents([codes_of(column.values[sample]) for column in columns], keys[sample])
     chance = np.ones(count)
-    for column, parent in zip(columns, parents, strict=True):
+    for column, (parent, agreement) in zip(columns, parents, strict=True):
         codes = codes_of(column.values)
         totals = np.bincount(codes)
+        # A column that follows from another, as weight does from an unrounded BMI, adds nothing.
+        if agreement >= 0.8 and totals.max() < count / 2:
+            continue
         match = np.maximum(totals[codes] - 1, 1) / count
-        if parent is not None:
+        if agreement:
             given = codes_of(columns[parent].values)
             # A row's own copies are left out, or they would vouch for themselves.
             both, one = matches(given * len(totals) + codes), np.bincount(given)[given]
@@ -106,7 +109,7 @@ def _filled_in(codes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return codes == distinct.argmax()
 
 
-def _parents(codes: list[np.ndarray], keys: np.ndarray) -> list[int | None]:
+def _parents(codes: list[np.ndarray], keys: np.ndarray) -> list[tuple[int, float]]:
     """The earlier column on which pairs of different rows that agree most often agree here too."""
     table = np.array(codes)
     agreement = np.zeros((len(codes), len(codes)))
@@ -115,8 +118,8 @@ def _parents(codes: list[np.ndarray], keys: np.ndarray) -> list[int | None]:
         first, second = order[:-1], order[1:]
         pairs = (given[first] == given[second]) & (keys[first] != keys[second])
         agree = table[:, first[pairs]] == table[:, second[pairs]]
-        agreement[:, i] = agree.sum(axis=1) / (pairs.sum() + 2)
-    return [int(row[:i].argmax()) if row[:i].any() else None for i, row in enumerate(agreement)]
+        agreement[:, i] = agree.sum(axis=1) / (pairs.sum() + 1)
+    return [(int(row.argmax()), float(row.max())) for row in np.tril(agreement, -1)]
 
 
 def _from_near_misses(columns: list[Column], sizes: np.ndarray, band: np.ndarray) -> np.ndarray:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foldproof.probes.scans.columns import Scanned
+from foldproof.probes.scans.columns import Scanned, codes_of
 from foldproof.probes.scans.interpolated import interpolated_rows
 from foldproof.probes.scans.off_grid import off_grid_rows
 from foldproof.record.observations import Generated
 
 # Oversampling copies several rows of some classes, and leaves the largest class alone.
-FEWEST_COPIES, FEWEST_ORIGINALS, SMALLEST_SHARE, CONTRAST = 10, 5, 0.1, 10
+FEWEST_COPIES, SMALLEST_SHARE, CONTRAST = 10, 0.1, 10
 
 
 def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Generated:
@@ -39,24 +39,30 @@ def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Gene
 
 def _oversampled(data: Scanned, copies: np.ndarray) -> np.ndarray:
     """Every copy but the first, in the classes that were filled up with them."""
+    classes = data.classes
+    filled = len(classes) > 1 and len({len(rows) for rows in classes}) == 1
+    if filled:
+        # Classes of exactly one size need no other proof that their repeats are not chance.
+        copies = np.where(copies >= 0, copies, copies.max() + 1 + codes_of(data.keys))
     extra = copies >= 0
     extra[np.unique(copies, return_index=True)[1]] = False
     found = np.zeros(len(extra), dtype=bool)
-    classes = data.by_class()
     # One is added so that a class too small to show copies cannot pass for one left alone.
     floor = min((extra[rows].sum() + 1) / len(rows) for rows in classes)
-    filled = len({len(rows) for rows in classes}) == 1
     for rows in classes:
         made = rows[extra[rows]]
         share = len(made) / len(rows)
         stands_out = share >= CONTRAST * floor and (filled or share >= SMALLEST_SHARE)
         if stands_out and len(made) >= FEWEST_COPIES:
-            found[made] = filled or len(np.unique(copies[made])) >= FEWEST_ORIGINALS
+            # Copies drawn at random spread over the class; rows made alike by imputation do not.
+            originals = len(rows) - len(made)
+            drawn = originals * -np.expm1(-len(made) / originals)
+            found[made] = len(np.unique(copies[made])) >= 0.7 * drawn
     return found
 
 
 def _by_class(data: Scanned, classes: Sequence[str], found: np.ndarray) -> dict[str, int]:
-    if len(data.by_class()) < 2:
+    if len(data.classes) < 2:
         return {}
     outcome = data.outcome
     coded = outcome.labels is None and np.isin(outcome.levels, range(len(classes))).all()

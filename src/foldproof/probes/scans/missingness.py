@@ -70,7 +70,7 @@ def _ridge(gaps: np.ndarray, targets: np.ndarray, new: np.ndarray) -> np.ndarray
 
 def _by_design(gappy: list[Column], data: Scanned) -> dict[str, str]:
     """Columns that are missing in every row of some levels of another, and in no other row."""
-    glance = data.shuffled[:2_000]
+    glance = data.glance
     arms = [(c, c.take(glance)) for c in data.columns]
     arms = [(arm, few) for arm, few in arms if 2 <= len(few.levels) <= MOST_ARMS]
     found = {}

@@ -8,15 +8,21 @@ Imputed, converted and unrounded values each lack one of these marks.
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from foldproof.probes.scans.columns import Column, Scanned
 from foldproof.probes.scans.precision import FULL, decimals
 
 FEWEST_ROWS = 10
-GLANCE = 5_000
 # In a personal column two people seldom tie, so an interpolated value seldom lands on the grid.
 RARE_TIES = 0.1
 MOSTLY = 0.7
+# Interpolation keeps about 0.8 of a spread; a mean of five neighbours keeps about half.
+# The second bar holds where some column could have served an imputer.
+LEAST_SPREAD = (0.6, 0.7)
+
+# For each class, its real rows and its suspects.
+Sides = list[tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -28,30 +34,35 @@ class Grid:
 
 def off_grid_rows(data: Scanned) -> np.ndarray:
     none = np.zeros(len(data.rows), dtype=bool)
-    classes = data.by_class()
-    glance = np.concatenate([rows[: GLANCE // len(classes)] for rows in classes])
+    classes = data.classes
     grids, rounded, unrounded = [], 0, 0
     for column in data.columns:
-        few = column.take(glance)
+        few = column.take(data.glance)
         if column.labels or len(few.levels) < FEWEST_ROWS or few.is_id:
             continue
         values = few.values[~np.isnan(few.values)]
-        if grid := _grid(column, values):
+        if grid := _grid(column, values) or _scaled_grid(column, values):
             grids.append(grid)
         elif _ties(values) < RARE_TIES:
-            repeats = len(few.levels) < 0.8 * len(values)
-            rounded, unrounded = rounded + repeats, unrounded + (not repeats)
+            coarse = bool(np.median(decimals(values)) <= 3) or len(few.levels) < len(values) / 2
+            rounded, unrounded = rounded + coarse, unrounded + (not coarse)
     if len(grids) < 2:
         return none
     suspects = np.any([grid.off for grid in grids], axis=0)
-    if not _together(grids, suspects) or not _inside(grids, suspects, classes):
-        return none
+    shares = [suspects[rows].mean() for rows in classes]
+    slight = min(0.05, max(shares) / 8)
+    spared = [rows for rows, share in zip(classes, shares, strict=True) if share <= slight]
+    for rows in spared:
+        suspects[rows] = False
     # An imputer needs something to go on: a personal column that stays as it was recorded.
-    # Only oversampling also leaves one class alone.
-    shares = [suspects[rows].mean() for rows in classes if len(rows) >= 2 * FEWEST_ROWS]
-    selective = len(shares) > 1 and min(shares) <= min(0.03, max(shares) / 10)
-    plausible = rounded <= len(grids) / 3 if selective else rounded + unrounded == 0
-    return suspects if plausible else none
+    # Only oversampling also leaves a class alone.
+    selective = any(len(rows) >= 2 * FEWEST_ROWS for rows in spared)
+    if (rounded and not selective) or rounded + unrounded * (not selective) > len(grids) / 3:
+        return none
+    sides = [(rows[~suspects[rows]], rows[suspects[rows]]) for rows in classes]
+    if not (_together(grids, suspects) and _inside(grids, sides)):
+        return none
+    return suspects if _spread_kept(grids, sides) >= LEAST_SPREAD[rounded > 0] else none
 
 
 def _ties(values: np.ndarray) -> float:
@@ -77,7 +88,7 @@ def _grid(column: Column, values: np.ndarray) -> Grid | None:
     # A real value may have a decimal or two more than most; a generated one has nearly all.
     least = max(places + 2, int(np.median(needed[needed > places])) - 2)
     off = values[needed >= least]
-    if counts[places + 1] > len(off) / 4 or not _scattered(off, int(needed.max())):
+    if counts[places + 1] > len(off) / 4 or not _scattered(off, 10.0**-places, int(needed.max())):
         return None
     present = ~np.isnan(column.values)
     mask = np.zeros(len(present), dtype=bool)
@@ -85,7 +96,23 @@ def _grid(column: Column, values: np.ndarray) -> Grid | None:
     return Grid(column, mask, _ties(values[needed <= places]))
 
 
-def _scattered(values: np.ndarray, places: int) -> bool:
+def _scaled_grid(column: Column, values: np.ndarray) -> Grid | None:
+    """The grid of a column that was scaled afterwards, from the gaps between its commonest values."""
+    levels, counts = np.unique(values, return_counts=True)
+    common = np.sort(levels[np.argsort(-counts, kind="stable")[: min(12, (counts > 2).sum())]])
+    if len(common) < 2 or decimals(common).max() < 4:
+        return None
+    origin = levels[counts.argmax()]
+
+    def in_steps(step: float, values: np.ndarray) -> np.ndarray:
+        steps = (values - origin) / step
+        return np.where(np.abs(steps - steps.round(1)) < 5e-4, steps.round(1), steps)
+
+    step = max(np.diff(common), key=lambda step: (in_steps(step, values) % 1 == 0).sum())
+    return _grid(Column(column.name, in_steps(step, column.values)), in_steps(step, values))
+
+
+def _scattered(values: np.ndarray, step: float, places: int) -> bool:
     """Not a few means, nor the steps of another unit or of an average of neighbours."""
     levels = np.unique(values.round(FULL - 1))
     if len(levels) < max(FEWEST_ROWS, len(values) / 3):
@@ -93,7 +120,7 @@ def _scattered(values: np.ndarray, places: int) -> bool:
     blur = max(10.0**-places, 1e-7 * np.abs(levels).max())
     gaps = np.sort(np.diff(levels))
     gaps = gaps[gaps > 2 * blur][:30]
-    if len(gaps) < 5 or gaps[0] < 20 * blur:
+    if len(gaps) < 5 or gaps[0] < max(20 * blur, step / 500):
         return True
     steps = gaps / gaps[0]
     return bool((np.abs(steps - np.rint(steps)) < 0.06).mean() < 0.8)
@@ -108,11 +135,10 @@ def _together(grids: list[Grid], suspects: np.ndarray) -> bool:
     return bool((off.sum(axis=0) >= 2).mean() >= MOSTLY) and len(grids) >= 3
 
 
-def _inside(grids: list[Grid], suspects: np.ndarray, classes: list[np.ndarray]) -> bool:
+def _inside(grids: list[Grid], sides: Sides) -> bool:
     """Real rows that were merely not rounded would pass the others' extremes now and then."""
     outside, expected = 0, 0.0
-    for rows in classes:
-        real, made = rows[~suspects[rows]], rows[suspects[rows]]
+    for real, made in sides:
         for grid in grids:
             known, new = grid.column.take(real), grid.column.values[made[grid.off[made]]]
             if len(known.levels) and len(new):
@@ -120,3 +146,22 @@ def _inside(grids: list[Grid], suspects: np.ndarray, classes: list[np.ndarray]) 
                 outside += int((new < low).any()) + int((new > high).any())
                 expected += 2 * len(new) / (len(new) + len(real))
     return outside <= expected / 4 and expected >= 1
+
+
+def _spread_kept(grids: list[Grid], sides: Sides) -> float:
+    """Imputed values huddle near their mean, or follow from each other."""
+    sides = [(real[:2_000], made[:2_000]) for real, made in sides if min(len(real), len(made)) > 2]
+    if not sides:
+        return 0.0
+    width = min(sum(len(side[k]) - 1 for side in sides) for k in (0, 1)) // 3
+    columns = [grid.column for grid in sorted(grids, key=lambda g: g.ties)[: max(width, 1)]]
+    real, made = (_free_spreads(columns, [side[k] for side in sides]) for k in (0, 1))
+    return float(np.median(made / np.maximum(real, 1e-300)))
+
+
+def _free_spreads(columns: list[Column], classes: list[np.ndarray]) -> np.ndarray:
+    """Each column's spread within classes, once the earlier columns are known."""
+    blocks = [pd.DataFrame([column.values[rows] for column in columns]).T for rows in classes]
+    centred = np.nan_to_num(np.vstack([block - block.mean() for block in blocks]))
+    left = np.abs(np.diag(np.linalg.qr(centred, mode="r")))
+    return left / np.sqrt(len(centred) - len(classes) - np.arange(len(columns)))
