@@ -59,6 +59,10 @@ class _Cells:
         if values.dtype != "str":
             return values
         texts = pa.chunked_array(pa.array(values)).combine_chunks()
+        # Most columns are plain numbers, so each slower step is taken only if the last fails.
+        found = self._numbers(name, texts)
+        if found is not None and found.count() == len(texts) - texts.null_count:
+            return found
         codes = self._codes(texts)
         found = self._numbers(name, _without(texts, codes))
         if found is None:
@@ -118,7 +122,7 @@ class _Cells:
     def _dates(self, name: str, texts: pd.Series) -> pd.Series | None:
         ways = dates.readings(texts, self.table.reading.date_format)
         if len(ways) == 1:
-            self.date_formats.update(ways)
+            self.date_formats.update(form.replace("ISO8601", "%Y-%m-%d") for form in ways)
             return next(iter(ways.values()))
         if ways:
             self.table.doubts[name] = Problem(

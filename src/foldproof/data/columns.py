@@ -146,12 +146,14 @@ def _parse_numbers(table: Table, name: str, values: pd.Series) -> np.ndarray:
         message = f"column {name!r} has a number with another decimal mark"
         remedy = f"use one mark throughout, and check {setting('decimal')}"
         raise InputError(table.problem(bad, message, remedy))
-    if _MEASURE.fullmatch(first):
-        what = "a number with a unit, a sign such as < or unusual digits"
-    elif (values == first).sum() >= SHARED_BY or first.startswith("#"):
+    if first.startswith("#") or (
+        not re.search(r"\d", first) and (values == first).sum() >= SHARED_BY
+    ):
         what = f"{first[:30]!r}, which is not a number"
     else:
-        what = "text that is not a number"
+        shape = re.sub(r"[^\W\d]", "x", re.sub("[0-9]", "9", first[:20]))
+        shape = re.sub(r"[^\D9]", "９", shape)
+        what = f"text shaped like {shape!r}, which is not a number"
     remedy = (
         f"correct it; if it means missing, list it in {setting('missing')};"
         " if the column is categories, give it `type: nominal`"

@@ -53,7 +53,7 @@ def find_header(top: dict[int, list[str]], stated: int | None, file: str) -> int
         message = "the table starts with numbers, not with column names"
         raise InputError(Problem(message, f"add a line of names, {remedy}", file, header))
     below = rows.get(header + 1, [])
-    words = sum(_is_word(below[i]) for i in numeric if i < len(below))
+    words = sum(_is_word(below[i]) or below[i] == "-" for i in numeric if i < len(below))
     if words > 1 and not any(map(_is_number, below)):
         message = "this row holds units or a second header, not data"
         raise InputError(Problem(message, f"delete the row, {remedy}", file, header + 1))
