@@ -66,6 +66,15 @@ class Table:
             if not (isinstance(row, str) and isinstance(after, str))
         ]
 
+    @property
+    def short(self) -> bool:
+        """Short enough to keep on one page without leaving much of another blank."""
+        return len(self.rows) <= 10 and not self.widths
+
+    @property
+    def wide(self) -> bool:
+        return len(self.header) > 7
+
     def body(self) -> list[list[Cell] | str]:
         return [
             row if isinstance(row, str) else [Cell(c) if isinstance(c, str) else c for c in row]

@@ -16,7 +16,7 @@ from foldproof.report.sections.explanations import explanations
 from foldproof.report.sections.participants import numbers, participants
 from foldproof.report.sections.provenance import byline, provenance
 from foldproof.report.view import View
-from foldproof.report.wording import joined, listed
+from foldproof.report.wording import counted, joined, listed
 
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult
@@ -87,10 +87,10 @@ def _abstract(view: View) -> Iterator[Block]:
     design = joined(
         answers.get("A4") or (spec.data.source and f"Data source: {spec.data.source}"),
         answers.get("A5"),
-        answers.get("A6") or methods.outcome(view).partition(". ")[0],
+        answers.get("A6") or f"The outcome was {spec.outcome.label or spec.outcome.column}",
         answers.get("A7")
-        or f"{listed(map(view.model, view.models))} used {len(view.predictors(view.primary))}"
-        f" predictors. {methods.validation(view, spec)}",
+        or f"It was predicted from {counted(len(view.predictors(view.primary)), 'predictor')} by"
+        f" {listed(map(view.the_model, view.models))}. {methods.validation(view, spec)}",
         answers.get("A8"),
     )
     results = (performance.summary(view), performance.real_rows(view), performance.ablation(view))

@@ -73,7 +73,10 @@ def _of_protocol(view: View, audit: Audit, spec: Spec) -> dict[str, Suggestion]:
         "3.3": independence,
         "4.3": _missing(view, spec),
     }
-    weights = ("Not applicable", "No class weights or resampling were used.")
+    weights = (
+        "" if "synthetic" in view.subsets else "Not applicable",
+        modelling.imbalance(view, spec),
+    )
     if modelling.rebalanced(spec):
         weights = _by_rules(view, audit, "imbalance-uncalibrated")
     resampled = any(s.kind in ("folds", "bootstrap", "centres") for s in spec.splits.values())

@@ -20,6 +20,7 @@ MARKERS = "osD^vP<"
 CHARACTER, LINE = 0.062, 0.135
 STYLE: dict[Any, Any] = {
     "font.size": 7.5,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "axes.titlesize": 8,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
@@ -84,7 +85,7 @@ def grid(
     rows, gap = ceil(len(titles) / columns), left + 0.1 if gap is None else gap
     width = (WIDTH - left - 0.18 - gap * (columns - 1)) / columns
     if height is None:
-        width = height = min(width, 3.0)
+        width = height = min(width, 2.9 if rows == 1 else 2.2)
     start = (WIDTH + left - 0.18 - columns * width - gap * (columns - 1)) / 2
     names = [clip(name, 40) for name, _ in legend]
     across = max(1, min(len(names), int(WIDTH / (margin(names) + 0.45))))

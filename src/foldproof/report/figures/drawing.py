@@ -1,5 +1,6 @@
 """Turns a chart into an SVG and a PNG."""
 
+import re
 import warnings
 from collections.abc import Callable
 from io import BytesIO
@@ -28,13 +29,16 @@ DRAWERS: dict[type, Callable[[Any], Figure]] = {
 }
 # For the scripts that matplotlib's own font lacks.
 WIDE_FONTS = ("Noto Sans CJK JP", "Droid Sans Fallback", "Arial Unicode MS", "Microsoft YaHei")
+FIRST_WIDE_CHARACTER = "\u2e80"
 
 
 def draw(chart: charts.Chart, stamp: str) -> tuple[bytes, bytes]:
-    installed = {font.name for font in fontManager.ttflist}
-    fonts = ["sans-serif", *(name for name in WIDE_FONTS if name in installed)]
     # A user's own matplotlib settings must not reach the figures.
-    style: list[Any] = ["default", STYLE | {"font.family": fonts}]
+    style: list[Any] = ["default", STYLE]
+    if max(repr(chart)) >= FIRST_WIDE_CHARACTER:
+        installed = {font.name for font in fontManager.ttflist}
+        fonts = ["sans-serif", *(name for name in WIDE_FONTS if name in installed)]
+        style.append({"font.family": fonts, "axes.titleweight": "normal"})
     with matplotlib.style.context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = DRAWERS[type(chart)](chart)
@@ -50,7 +54,12 @@ def _svg(figure: Figure) -> bytes:
     file = BytesIO()
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(file, format="svg", dpi=150, metadata=metadata)
-    return file.getvalue()
+    # Two decimals of a point are finer than any printer, and halve the size of a curve.
+    return re.sub(
+        rb' d="M [^"]*"',
+        lambda path: re.sub(rb"(\.\d\d)\d+", rb"\1", path[0]).replace(b"\n", b""),
+        file.getvalue(),
+    )
 
 
 def _png(figure: Figure) -> bytes:

@@ -49,7 +49,7 @@ def curves(chart: Curves) -> Figure:
         _columns(len(chart.panels)),
         left=0.52,
         bottom=0.44,
-        height=2.5 if len(chart.panels) == 1 and not chart.panels[0].diagonal else None,
+        height=None if chart.panels[0].x_range else 2.1,
         legend=handles if len(handles) > 1 else (),
     )
     for axes, panel in zip(panels, chart.panels, strict=True):

@@ -23,16 +23,17 @@ INK, GREY = "1D232A", "59626E"
 TONES = {"good": "0B6B4F", "warn": "8A5500", "bad": "A32014", "quiet": GREY}
 # Font, points, bold, colour, and points of space before and after.
 STYLES = {
-    "Normal": ("Cambria", 10.5, False, INK, 0, 6),
-    "Title": ("Cambria", 20, True, INK, 0, 6),
-    "Heading 1": ("Calibri", 14, True, INK, 16, 6),
-    "Heading 2": ("Calibri", 11, True, INK, 10, 3),
-    "Caption": ("Calibri", 9.5, False, INK, 8, 4),
-    "Header": ("Calibri", 9, True, TONES["bad"], 0, 0),
-    "Aside": ("Calibri", 10, False, INK, 0, 5),
-    "Cell": ("Calibri", 8.5, False, INK, 1.5, 1.5),
-    "Note": ("Calibri", 8.5, False, GREY, 3, 10),
-    "Code": ("Consolas", 8, False, INK, 3, 8),
+    "Normal": ("Times New Roman", 11, False, INK, 0, 6),
+    "Title": ("Times New Roman", 20, True, INK, 0, 6),
+    "Heading 1": ("Arial", 13, True, INK, 16, 6),
+    "Heading 2": ("Arial", 10.5, True, INK, 10, 3),
+    "Caption": ("Arial", 9, False, INK, 8, 4),
+    "Header": ("Arial", 9, True, TONES["bad"], 0, 0),
+    "Aside": ("Arial", 9, False, INK, 0, 5),
+    "Cell": ("Arial", 8, False, INK, 1.5, 1.5),
+    "WideCell": ("Arial", 7, False, INK, 1.5, 1.5),
+    "Note": ("Arial", 8, False, GREY, 3, 10),
+    "Code": ("Courier New", 8, False, INK, 3, 8),
 }
 
 
@@ -85,7 +86,7 @@ def _blank_file(document: Document) -> Any:
 # python-docx takes seconds to fill long tables cell by cell, so the body is written as XML.
 def _run(text: str, bold: bool = False, colour: str = "", small: bool = False) -> str:
     look = "<w:b/>" * bold + f'<w:color w:val="{colour}"/>' * bool(colour)
-    look += '<w:sz w:val="15"/>' * small
+    look += '<w:sz w:val="13"/>' * small
     lines = escape(printable(text)).split("\n")
     words = "<w:br/>".join(f'<w:t xml:space="preserve">{line}</w:t>' for line in lines)
     return f"<w:r><w:rPr>{look}</w:rPr>{words}</w:r>"
@@ -105,7 +106,13 @@ def _widths(table: Table, rows: list[list[Cell]]) -> list[int]:
         3
         + max(
             min(12, max(map(len, name.split()), default=1)),
-            *(min(30, max(len(row[index].text), 0.9 * len(row[index].detail))) for row in rows),
+            *(
+                min(
+                    18 if table.wide else 30,
+                    max(len(row[index].text), 0.8 * len(row[index].detail)),
+                )
+                for row in rows
+            ),
             1,
         )
         for index, name in enumerate(table.header)
@@ -177,7 +184,7 @@ class _Writer:
     def table(self, block: Table) -> None:
         body = block.body()
         widths = _widths(block, [row for row in body if not isinstance(row, str)])
-        whole = len(body) <= 16 and not block.widths
+        style = "WideCell" if block.wide else "Cell"
 
         def line(cells: Sequence[str], keep: bool, look: str = "", repeat: bool = False) -> str:
             parts = []
@@ -185,17 +192,19 @@ class _Writer:
                 layout = "<w:keepNext/>" * keep + '<w:jc w:val="right"/>' * (index >= block.words)
                 width = widths[index] if len(cells) == len(widths) else sum(widths)
                 size = f'<w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{look}</w:tcPr>'
-                parts.append(f"<w:tc>{size}{_paragraph(runs, 'Cell', layout)}</w:tc>")
+                parts.append(f"<w:tc>{size}{_paragraph(runs, style, layout)}</w:tc>")
             flags = "<w:cantSplit/>" + "<w:tblHeader/>" * repeat
             return f"<w:tr><w:trPr>{flags}</w:trPr>{''.join(parts)}</w:tr>"
 
+        # A zero-width space lets a long name break at its underscores.
+        header = [name.replace("_", "_\u200b") if block.wide else name for name in block.header]
         ruled = f'<w:tcBorders>{_border("bottom", 6)}</w:tcBorders><w:vAlign w:val="bottom"/>'
-        lines = [line([_run(name, bold=True) for name in block.header], True, ruled, True)]
+        lines = [line([_run(name, bold=True) for name in header], True, ruled, True)]
         for row in body:
             if isinstance(row, str):
                 lines.append(line([_run(row, True)], True, f'<w:gridSpan w:val="{len(widths)}"/>'))
             else:
-                lines.append(line([self.cell(cell) for cell in row], whole))
+                lines.append(line([self.cell(cell) for cell in row], block.short))
         borders = _border("top", 10) + _border("bottom", 10) + _border("insideH", 2, "DFE3E8")
         margins = "".join(f'<w:{side} w:w="50" w:type="dxa"/>' for side in ("left", "right"))
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)

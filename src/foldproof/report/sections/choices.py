@@ -88,6 +88,12 @@ def _sweep(
         label = metric_label(metric)
         panels.append(Panel(label, setting, "Mean ± SD", [line], x_ticks=list(values.values())))
     subject = f"{view.the_model(model)} for each value of {setting}"
+    means = panels[0].series[0].y
+    yield Paragraph(
+        f"Over {len(values)} values of {setting}, the mean {lower(panels[0].title)} of"
+        f" {view.the_model(model)} ran from {number(min(means))} to {number(max(means))}.",
+        see=(f"sweep-{sample}-{model}", f"sweep-confusion-{sample}-{model}"),
+    )
     yield Figure(f"sweep-{sample}-{model}", f"Scores of {subject}.", Curves(panels, [""]))
     cells = view.table("tuning_confusion", predictor_set=view.primary, sample=sample, model=model)
     matrices = {

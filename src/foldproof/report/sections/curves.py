@@ -10,7 +10,7 @@ from foldproof.report.document import Block, Figure, Paragraph
 from foldproof.report.figures.charts import Curves, Matrices, Panel, Series
 from foldproof.report.sections.performance import class_tables, model_table
 from foldproof.report.view import View
-from foldproof.report.wording import capital, joined
+from foldproof.report.wording import capital, joined, span
 
 UNIT = (0.0, 1.0)
 CALIBRATION = ("oe_ratio", "calibration_intercept", "calibration_slope", "ici", "brier")
@@ -125,7 +125,20 @@ def calibration(view: View) -> Iterator[Block]:
     if not view.measured(CALIBRATION, by_class=several):
         yield Paragraph("The predictions are not probabilities, so calibration was not assessed.")
     elif several:
-        yield Paragraph(ideal, see=("calibration-by-class", *figures))
+        slopes = view.table(
+            "metrics",
+            predictor_set=view.primary,
+            model=view.focus,
+            sample=first,
+            subset="all",
+            metric="calibration_slope",
+        )["estimate"]
+        found = (
+            f"{capital(view.within(first))}, the classes' slopes for {view.the_model(view.focus)}"
+            f" ran from {span(slopes.min(), slopes.max())}"
+        )
+        text = joined(ideal, found * bool(slopes.notna().any()))
+        yield Paragraph(text, see=("calibration-by-class", *figures))
         yield from class_tables(view, "calibration-by-class", "Calibration by class", CALIBRATION)
     else:
         found = (

@@ -146,7 +146,8 @@ def imbalance(view: View, spec: Spec) -> str:
     if view.kind == "continuous":
         return ""
     if not (names := rebalanced(spec)):
-        return "No class weights or resampling were used."
+        made = ", though the file itself holds generated rows" * ("synthetic" in view.subsets)
+        return f"No class weights or resampling were used{made}."
     weighted = [view.the_model(name) for name in names if spec.models[name].class_weight]
     samplers = [_step(view, step) for step in all_steps(spec) if step.kind == "resample"]
     raw = [view.the_model(name) for name in names if not spec.models[name].calibrate]
@@ -185,7 +186,11 @@ def output(view: View) -> str:
     if view.kind == "continuous":
         return "Each model gives a predicted value of the outcome."
     if view.kind != "binary":
-        return "Each model gives a probability for each class, and one predicted class."
+        ranked = set(view.table("metrics", metric="macro_auc")["model"])
+        bare = listed(view.the_model(name) for name in view.models if name not in ranked)
+        return "Each model gives a predicted class and a probability for each class" + (
+            f", except {bare}, with no probabilities." if bare else "."
+        )
     rule = view.spec and view.spec.threshold
     cut = "No threshold was chosen from the data"
     if rule and rule.at is not None:

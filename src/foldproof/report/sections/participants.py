@@ -22,6 +22,7 @@ from foldproof.report.wording import (
 )
 
 MOST_MAIN_COLUMNS, MOST_GROUPS, MOST_LEVELS, MOST_FOLDS = 16, 8, 20, 5
+INDENT = "\u00a0" * 3
 
 
 def _group_sizes(view: View, by: str) -> dict[str, float]:
@@ -50,7 +51,8 @@ def numbers(view: View) -> str:
     else:
         text = f"{count(view.size(view.samples[0]))} rows were analysed"
     classes = listed(
-        f"{view.level(name)} (n = {count(size)})" for name, size in class_sizes(view).items()
+        f"{view.level(name)} (n\u00a0=\u00a0{count(size)})"
+        for name, size in class_sizes(view).items()
     )
     return f"{text}. The classes were {classes}." if classes else f"{text}."
 
@@ -146,9 +148,11 @@ def _split_sizes(view: View) -> Iterator[Block]:
         yield Table("split-sizes", caption, header, rows, note, words=2, supplementary=True)
 
 
-def _share(part: float, whole: float) -> Cell:
-    known = not absent(part) and not absent(whole) and whole > 0
-    return Cell(f"{count(part)} ({percent(part / whole)})" if known else count(part))
+def _share(part: float, whole: float, stacked: bool = False) -> Cell:
+    if absent(part) or absent(whole) or not whole:
+        return Cell(count(part))
+    share = percent(part / whole)
+    return Cell(count(part), share) if stacked else Cell(f"{count(part)} ({share})")
 
 
 def _characteristics(
@@ -178,14 +182,17 @@ def _characteristics(
             for level in [level for level in levels if level][:MOST_LEVELS]:
                 cells = [levels[level].get(group) for group in groups]
                 add(
-                    f"\u2003{level}",
-                    [_share(r["count"], r["n"]) if r else Cell("0") for r in cells],
+                    f"{INDENT}{level}",
+                    [
+                        _share(r["count"], r["n"], len(groups) > 5) if r else Cell("0")
+                        for r in cells
+                    ],
                 )
             if len(levels) > MOST_LEVELS:
-                add(f"\u2003and {len(levels) - MOST_LEVELS} more", [Cell("")] * len(groups))
+                add(f"{INDENT}and {len(levels) - MOST_LEVELS} more", [Cell("")] * len(groups))
         missing = {g: r["missing"] for level in levels.values() for g, r in level.items()}
         if any(value != 0 for value in missing.values()):
-            add("\u2003Missing", [Cell(count(missing.get(group, 0))) for group in groups])
+            add(f"{INDENT}Missing", [Cell(count(missing.get(group, 0))) for group in groups])
     return rows
 
 
@@ -209,7 +216,7 @@ def _descriptive(view: View) -> Iterator[Block]:
         }
         header = ["", *(f"{named[g]}\nn = {count(n)}" for g, n in sizes.items())]
         header += ["p"] * bool(p)
-        full = joined(note, f"Tests: {listed(tests['test'].dropna().unique())}" * bool(p))
+        full = joined(note, f"Tests: {'; '.join(tests['test'].dropna().unique())}" * bool(p))
         parts = [("case-mix", "Case mix of the development and evaluation rows.", columns, True)]
         if by == "outcome":
             caption = "Characteristics of the participants"

@@ -1,12 +1,13 @@
 """How well the models did: overall, by class, by subset and without some predictors."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from foldproof.report.document import Block, Cell, Figure, Heading, Paragraph, Row, Table
 from foldproof.report.figures.charts import Intervals
 from foldproof.report.sections.modelling import thresholds
 from foldproof.report.view import View, metric_label
-from foldproof.report.wording import absent, capital, count, joined, listed, lower, number
+from foldproof.report.wording import ABSENT, absent, capital, count, joined, listed, lower, number
 from foldproof.stats.metrics import describe
 
 OVERALL = {
@@ -51,7 +52,11 @@ def model_table(
                 rows.append(sample_heading(view, sample, subset))
                 rows += model_rows(view, metrics, sample, subset=subset)
     if rows and metrics:
-        yield Table(name, caption, ["Model", *map(metric_label, metrics)], rows, INTERVALS)
+        table = Table(name, caption, ["Model", *map(metric_label, metrics)], rows, INTERVALS)
+        cells = (cell for row in table.body() if not isinstance(row, str) for cell in row)
+        if any(cell.text == ABSENT for cell in cells):
+            table.note += f" {ABSENT} Not estimable, or the model's output cannot give it."
+        yield table
 
 
 def headline(view: View) -> Iterator[Block]:
@@ -94,7 +99,7 @@ def real_rows(view: View) -> str:
     if view.table("metrics", sample=sample, subset="synthetic").empty:
         return ""
     return (
-        f"These figures include generated rows. On the {count(view.size(sample, 'real'))} real rows"
+        f"Generated rows were scored too. On the {count(view.size(sample, 'real'))} real rows"
         f" alone, {view.the_model(view.focus)} had {_quoted(view, sample, subset='real')}."
     )
 
@@ -207,6 +212,12 @@ def generated_rows(view: View) -> Iterator[Block]:
             rows.append([view.model(model), *cells])
     header = ["Model", *(f"{metric_label(m)},\n{s}" for m in metrics for s in subsets)]
     yield Table("real-and-synthetic", "Real rows beside generated rows.", header, rows, INTERVALS)
+    caption, metrics = (
+        "Each measure on real and on generated rows.",
+        view.measured(OVERALL[view.kind]),
+    )
+    for table in model_table(view, "real-and-synthetic-all", caption, metrics, subsets):
+        yield replace(table, supplementary=True)
 
 
 def predictor_sets(view: View) -> Iterator[Block]:

@@ -64,17 +64,26 @@ def _likeness(step: Step) -> Hashable:
 
 
 def _history(steps: dict[str, Step], last: list[Step]) -> list[Step]:
-    """The steps and all that fed them, in the order of a script's lines or else of their depth."""
+    """The steps and all that fed them, the earliest first.
+
+    A choice stands for its whole search, whose fits would be mistaken for the model's own.
+    """
     inputs: dict[str, list[str]] = {}
     waiting = [step.id for step in last]
     while waiting:
         if (name := waiting.pop()) not in inputs:
-            inputs[name] = [parent for parent in steps[name].inputs if parent in steps]
+            fed = () if steps[name].kind == "choose" else steps[name].inputs
+            inputs[name] = [parent for parent in fed if parent in steps]
             waiting += inputs[name]
-    if all(isinstance(steps[name].place, Location) for name in inputs):
-        return [step for step in steps.values() if step.id in inputs]
-    ordered = [steps[name] for name in TopologicalSorter(inputs).static_order()]
-    return sorted(ordered, key=lambda step: (step.kind == "score", step.role == "evaluation"))
+    history = [step for step in steps.values() if step.id in inputs]
+    if all(isinstance(step.place, Location) for step in history):
+        return history
+    # A protocol's steps are recorded as their tasks end, so order them by distance from the score.
+    distance = dict.fromkeys(inputs, 0)
+    for name in reversed(list(TopologicalSorter(inputs).static_order())):
+        for parent in inputs[name]:
+            distance[parent] = max(distance[parent], distance[name] + 1)
+    return sorted(history, key=lambda step: -distance[step.id])
 
 
 def _diagram(view: View, name: str, scores: list[Step], held_out: bool) -> Table:
@@ -165,7 +174,7 @@ def _all_steps(view: View) -> Table:
         sizes = [len(step.rows) for step in like if step.rows is not None]
         ends = dict.fromkeys(_amount(view, end(sizes)) for end in (min, max) if sizes)
         columns = max(len(step.columns) for step in like)
-        outcomes = "yes" if any(step.outcomes for step in like) else "no"
+        outcomes = "yes" if any(step.outcomes or step.kind == "score" for step in like) else "no"
         rows.append(
             [*_describe(like), " to ".join(ends) or "unknown", str(columns or ""), outcomes]
         )

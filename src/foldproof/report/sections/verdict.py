@@ -54,8 +54,14 @@ def outcome(audit: Audit) -> Paragraph:
 
 def finding_paragraph(view: View, finding: Finding, full: bool) -> Paragraph:
     details = []
-    if (witness := finding.evidence.get("witness")) and witness not in finding.message:
-        details.append(("Evidence", sentence(view.text(str(witness)))))
+    evidence = phrases.evidence_lines(finding)
+    # The other lines hold counts by class, and more than a paper's reader needs.
+    if not full or view.minimum > 1:
+        rows = finding.evidence.get("row_count")
+        amount = counted(rows, "row") if rows and f"{rows:,}" not in finding.message else ""
+        evidence = [finding.evidence.get("witness") or amount]
+    if said := [line for line in evidence if line and line not in finding.message]:
+        details.append(("Evidence", sentence(view.text("; ".join(said)))))
     if finding.waived:
         details.append(("Reason for the waiver", sentence(finding.waiver_reason or "")))
     if full:
@@ -105,7 +111,11 @@ def rules_table(view: View, audit: Audit) -> Table:
         [r.rule, Cell(r.status, tone=STATUS_TONES[r.status]), sentence(view.text(r.reason))]
         for r in sorted(audit.rules, key=lambda rule: order.index(rule.status))
     ]
-    note = joined("A rule that passed found nothing in what it looked at", view.withheld_note)
+    note = joined(
+        "A rule that passed found nothing in what it looked at",
+        "A warning also counts as failed",
+        view.withheld_note,
+    )
     caption = "Each rule, how it ended, and why."
     header = ["Rule", "Status", "Reason"]
     return Table("rules", caption, header, rows, note, 3, (27, 15, 58), supplementary=True)
@@ -127,7 +137,12 @@ def replays_table(view: View) -> Iterator[Block]:
             view.text(
                 joined(
                     counted(replay.examples, "change") + " tried" if replay.examples else "",
-                    *map(capital, [replay.reason, *(c.witness for c in replay.counterexamples)]),
+                    *map(
+                        capital,
+                        dict.fromkeys(
+                            [replay.reason, *(c.witness for c in replay.counterexamples)]
+                        ),
+                    ),
                 )
             ),
         ]
