@@ -61,7 +61,7 @@ def resample(
     scored = replace(scored, units=units, unit_count=count)
     counts = _counts(count, plan.resamples, plan.seed)
     blocks: dict[Key, list[np.ndarray]] = {key: [] for key in statistics}
-    for block in np.array_split(counts, -(-len(counts) // max(BLOCK // count, 64))):
+    for block in np.array_split(counts, -(-len(counts) // max(BLOCK // count, 32))):
         draws = Draws(scored, block.T.astype(float, order="C"))
         for key, compute in statistics.items():
             blocks[key].append(compute(draws))
@@ -106,6 +106,8 @@ def summarise(values: np.ndarray, scale: str = "identity") -> Interval:
         estimate, low, high = _rubin(estimates, errors, Scale(scale))
     fewest = counts.min(axis=0)
     usable = (2 * fewest >= draws.shape[-1]) & ~np.isnan(estimate)
+    # A distance such as the ICI can be larger in nearly every resample than in the sample.
+    low, high = np.minimum(low, estimate), np.maximum(high, estimate)
     low, high = np.clip([low, high], *Scale(scale).limits)
     low, high, error = np.where(usable, [low, high, error], np.nan)
     return Interval(estimate, low, high, error, draws.shape[-1] - fewest)

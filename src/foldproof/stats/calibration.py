@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
-from foldproof.stats.ranking import ranking
-from foldproof.stats.scored import Draws, Scored, mean, ratio
+from foldproof.stats.scored import Draws, Scored, ratio
 
 # Risks are kept this far from 0 and 1 before their logit is taken.
 CLIP = 1e-8
@@ -17,88 +15,84 @@ CLIP = 1e-8
 ORDER = 8
 SPACING = 0.35
 ITERATIONS = 100
+# A resample's extreme is sought among this many units. It misses them all with a chance of 1e-28.
+CANDIDATES = 64
 
 
-def intercept(scored: Scored) -> Callable[[Draws], np.ndarray]:
+def intercept(draws: Draws) -> np.ndarray:
     """The intercept of a logistic regression with the logit of the risk as offset."""
-    likelihood = scored.prepared(_Likelihood)
-
-    def compute(draws: Draws) -> np.ndarray:
-        rate = draws.get(mean, observed)
-        return likelihood.solve(draws, (rate > 0) & (rate < 1), free_slope=False)[0]
-
-    return compute
+    (lowest_event, _), (lowest_other, _) = draws.get(_ranges)
+    return _fit(draws, np.isfinite(lowest_event) & np.isfinite(lowest_other), free_slope=False)[0]
 
 
-def slope(scored: Scored) -> Callable[[Draws], np.ndarray]:
+def slope(draws: Draws) -> np.ndarray:
     """The slope of a logistic regression on the logit of the risk. NaN under separation."""
-    likelihood = scored.prepared(_Likelihood)
-    clipped = scored.risk.min() < CLIP or scored.risk.max() > 1 - CLIP
-
-    def compute(draws: Draws) -> np.ndarray:
-        order = draws.get(ranking, CLIP) if clipped else draws.get(ranking)
-        return likelihood.solve(draws, order.overlap, free_slope=True)[1]
-
-    return compute
+    (lowest_event, highest_event), (lowest_other, highest_other) = draws.get(_ranges)
+    overlap = (lowest_event < highest_other) & (lowest_other < highest_event)
+    return _fit(draws, overlap, free_slope=True)[1]
 
 
-def observed(scored: Scored) -> np.ndarray:
-    return scored.outcome
+def _logits(scored: Scored) -> tuple[np.ndarray, float]:
+    """Centred, with their centre."""
+    logits = logit(np.clip(scored.risk, CLIP, 1 - CLIP))
+    return logits - logits.mean(), logits.mean()
 
 
-class _Likelihood:
-    """All that the log-likelihood needs: the events' totals, and the weight at each logit."""
+def _ranges(scored: Scored) -> Callable[[Draws], np.ndarray]:
+    """The lowest and highest logit among the events, and among the others."""
+    x, _ = scored.prepared(_logits)
+    units = np.zeros(len(x), dtype=np.intp) if scored.units is None else scored.units
+    least = np.full((2, 2, scored.unit_count), np.inf)
+    for side, sign in enumerate((1, -1)):
+        for part, rows in enumerate((scored.outcome == 1, scored.outcome != 1)):
+            np.minimum.at(least[part, side], units[rows], sign * x[rows])
+    candidates = np.argsort(least, axis=-1)[..., :CANDIDATES]
+    values = np.take_along_axis(least, candidates, axis=-1)[..., None]
+    signs = np.array([[1], [-1]])
+    return lambda draws: signs * np.where(draws.weights[candidates] > 0, values, np.inf).min(axis=2)
 
-    def __init__(self, scored: Scored) -> None:
-        logits = logit(np.clip(scored.risk, CLIP, 1 - CLIP))
-        self.centre = logits.mean()
-        self.x = logits - self.centre
-        self.events = scored.totals(scored.outcome, scored.outcome * self.x)
-        # A copy without the cache, which would otherwise hold this object in a cycle.
-        self.rows = Scored("binary", scored.outcome, None, None, 2, scored.units, scored.unit_count)
-        self.grids: dict[float, tuple[np.ndarray, Any]] = {}
 
-    def solve(self, draws: Draws, estimable: np.ndarray, *, free_slope: bool) -> np.ndarray:
-        """Intercepts and slopes. Steep fits are done again on a grid fine enough for them."""
-        fits = np.full((2, len(estimable)), np.nan)
-        events = self.events @ draws.weights
-        pending = np.flatnonzero(estimable)
-        steepest = 2.0
-        while len(pending):
-            exact = self.rows.units is None or self._grid_size(steepest) > len(self.x) / 2
-            points, matrix = self._grid(np.inf if exact else steepest)
-            whole = len(pending) == len(estimable)
-            totals = matrix @ (draws.weights if whole else draws.weights[:, pending])
-            start = np.array([self.centre, 1.0])
-            limit = np.inf if exact else steepest
-            fits[:, pending] = _newton(points, totals, events[:, pending], start, free_slope, limit)
-            pending = pending[:0] if exact else pending[np.isnan(fits[0, pending])]
-            steepest *= 4
-        fits[0] -= fits[1] * self.centre
-        return fits
+def _events(scored: Scored) -> Callable[[Draws], np.ndarray]:
+    matrix = scored.totals(scored.outcome, scored.outcome * scored.prepared(_logits)[0])
+    return lambda draws: matrix @ draws.weights
 
-    def _grid_size(self, steepest: float) -> float:
-        return np.ptp(self.x) * steepest / SPACING + ORDER
 
-    def _grid(self, steepest: float) -> tuple[np.ndarray, Any]:
-        if steepest not in self.grids:
-            if np.isinf(steepest):
-                points, bins = np.unique(self.x, return_inverse=True)
-                self.grids[steepest] = points, self.rows.tally(bins, len(points))
-            else:
-                self.grids[steepest] = self._spread(SPACING / steepest)
-        return self.grids[steepest]
-
-    def _spread(self, spacing: float) -> tuple[np.ndarray, Any]:
-        """Lagrange interpolation's weights, as a tally over the grid."""
-        position = (self.x - self.x.min()) / spacing
+def _grid(scored: Scored, steepest: float) -> Callable[[Draws], tuple[np.ndarray, np.ndarray]]:
+    """Points on the logit scale, and the weight at each: the rows' own, or an even grid."""
+    x, _ = scored.prepared(_logits)
+    if np.isinf(steepest):
+        points, bins = np.unique(x, return_inverse=True)
+        matrix = scored.tally(bins, len(points))
+    else:
+        position = (x - x.min()) * steepest / SPACING
         cell = position.astype(np.intp)
         size = cell.max() + ORDER
+        points = x.min() + (np.arange(size) - (ORDER // 2 - 1)) * SPACING / steepest
         matrix = sum(
-            self.rows.tally(cell + node, size, np.polyval(basis, position - cell))
+            scored.tally(cell + node, size, np.polyval(basis, position - cell))
             for node, basis in enumerate(_lagrange_bases())
         )
-        return self.x.min() + (np.arange(size) - (ORDER // 2 - 1)) * spacing, matrix
+    return lambda draws: (points, matrix @ draws.weights)
+
+
+def _fit(draws: Draws, estimable: np.ndarray, *, free_slope: bool) -> np.ndarray:
+    """Intercepts and slopes. Steep fits are done again on a grid fine enough for them."""
+    x, centre = draws.scored.prepared(_logits)
+    events = draws.get(_events)
+    fits = np.full((2, len(estimable)), np.nan)
+    pending, steepest = np.flatnonzero(estimable), 2.0
+    while len(pending):
+        if draws.scored.units is None or np.ptp(x) * steepest / SPACING > len(x) / 2:
+            steepest = np.inf
+        points, totals = draws.get(_grid, steepest)
+        start = np.array([centre, 1.0])
+        fits[:, pending] = _newton(
+            points, totals[:, pending], events[:, pending], start, free_slope, steepest
+        )
+        pending = pending[np.isnan(fits[0, pending]) & np.isfinite(steepest)]
+        steepest *= 4
+    fits[0] -= fits[1] * centre
+    return fits
 
 
 @cache

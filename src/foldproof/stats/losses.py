@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from foldproof.stats.calibration import observed
 from foldproof.stats.scored import Draws, Scored, mean, ratio
 
 
@@ -15,7 +14,7 @@ def log_loss(draws: Draws) -> np.ndarray:
 
 
 def oe_ratio(draws: Draws) -> np.ndarray:
-    return ratio(draws.get(mean, observed), draws.get(mean, _risk))
+    return ratio(draws.get(mean, _observed), draws.get(mean, _risk))
 
 
 def rmse(draws: Draws) -> np.ndarray:
@@ -61,6 +60,10 @@ def _surprise(scored: Scored) -> np.ndarray:
 def _of_outcome(scored: Scored) -> np.ndarray:
     assert scored.probabilities is not None
     return scored.probabilities[np.arange(len(scored.outcome)), scored.outcome]
+
+
+def _observed(scored: Scored) -> np.ndarray:
+    return scored.outcome
 
 
 def _risk(scored: Scored) -> np.ndarray:

@@ -65,8 +65,8 @@ def _ap(draws: Draws) -> np.ndarray:
     return draws.get(ranking).average_precision
 
 
-def _calibration(logistic: Callable[[Scored], Compute], linear: Compute) -> Compute:
-    return lambda draws: linear(draws) if draws.scored.kind == "continuous" else draws.get(logistic)
+def _calibration(logistic: Compute, linear: Compute) -> Compute:
+    return lambda draws: linear(draws) if draws.scored.kind == "continuous" else logistic(draws)
 
 
 # What a two-by-two table gives, whether its labels are the model's or come from a stated risk.

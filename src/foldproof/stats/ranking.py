@@ -10,44 +10,50 @@ from foldproof.stats.scored import Draws, Scored, ratio
 # Resamples of more rows than this rank the risks in bands, not one by one.
 EXACT_ROWS = 20_000
 BANDS = 1_000
+STRIDE = 16
 
 
 class Ranking(NamedTuple):
     auc: np.ndarray
     average_precision: np.ndarray
-    # Some event ranks below a non-event, and some event above one.
-    overlap: np.ndarray
 
 
-def ranking(scored: Scored, clip: float = 0) -> Callable[[Draws], Ranking]:
+def ranking(scored: Scored) -> Callable[[Draws], Ranking]:
     events = scored.outcome == 1
-    score = -np.clip(scored.risk, clip, 1 - clip)
+    score = -scored.risk
     # Only the events' risks are steps: a non-event ties with one, or lies between two.
     steps = np.unique(score[events])
     if scored.units is not None and len(score) > EXACT_ROWS and len(steps) > BANDS:
         edges = steps[np.linspace(0, len(steps) - 1, BANDS).astype(int)]
         score = np.searchsorted(edges, score).astype(float)
         steps = np.unique(score[events])
-    count = len(steps)
     step = np.searchsorted(steps, score)
-    tied = np.append(steps, np.inf)[step] == score
-    part = np.where(events, 0, np.where(tied, 1, 2))
-    matrix = scored.tally(part * count + step, 3 * count + 1)
+    size = (len(steps) // STRIDE + 1) * STRIDE
+    matrix = scored.tally(np.where(events, step, size + step), 2 * size)
+    tied = ~events & (np.append(steps, np.inf)[step] == score)
+    ties = scored.tally(step, size, tied) if tied.any() else None
 
     def compute(draws: Draws) -> Ranking:
-        totals = matrix @ draws.weights
-        hits, ties, between = totals[:-1].reshape(3, count, totals.shape[1])
-        false_alarms = np.cumsum(ties + between, axis=0)
-        found = np.cumsum(hits, axis=0)
-        positives = hits.sum(axis=0)
-        pairs = positives * (totals[-1] + false_alarms[-1:].sum(axis=0))
-        level = np.einsum("ij,ij->j", hits, ties)
-        wrong = np.einsum("ij,ij->j", hits, false_alarms) - level
-        precision = found / np.maximum(found + false_alarms, 1)
+        hits, others = (matrix @ draws.weights).reshape(2, size, -1)
+        found, false_alarms = _running_total(hits), _running_total(others)
+        pairs = found[-1] * false_alarms[-1]
+        wrong = np.einsum("ij,ij->j", hits, false_alarms)
+        if ties is not None:
+            wrong -= np.einsum("ij,ij->j", hits, ties @ draws.weights) / 2
+        positives = np.where(pairs > 0, found[-1], 0)
+        # In place, for speed; the smallest float keeps 0 / 0 at 0.
+        called = np.add(false_alarms, found, out=false_alarms)
+        called += np.finfo(float).tiny
+        precision = np.divide(found, called, out=found)
         return Ranking(
-            ratio(pairs - wrong - level / 2, pairs),
-            ratio(np.einsum("ij,ij->j", hits, precision), np.where(pairs > 0, positives, 0)),
-            (wrong > 0) & (wrong + level < pairs),
+            ratio(pairs - wrong, pairs), ratio(np.einsum("ij,ij->j", hits, precision), positives)
         )
 
     return compute
+
+
+def _running_total(counts: np.ndarray) -> np.ndarray:
+    """np.cumsum down the rows, several times faster as a matrix product."""
+    blocks = np.tri(STRIDE) @ counts.reshape(-1, STRIDE, counts.shape[1])
+    blocks[1:] += np.cumsum(blocks[:-1, -1:], axis=0)
+    return blocks.reshape(counts.shape)

@@ -68,9 +68,13 @@ def read_models(
         return {name: models[name] for name in columns if name in models}
     if blocks is None:
         blocks = _blocks_in_order(table, list(risks), target.classes, in_order)
+    place = {name: columns.index(name) for name in models}
     for model, names in blocks.items():
+        # A model's classes may be given beside its probabilities, as in pred, pred_low, pred_high.
+        model = f"{model}_probabilities" if model in models else model
         models[model] = _from_probabilities(table, names, [risks[name] for name in names])
-    return models
+        place[model] = columns.index(names[0])
+    return {name: models[name] for name in sorted(models, key=place.__getitem__)}
 
 
 def _each(columns: Sequence[str], read: Callable[[str], np.ndarray]) -> dict[str, np.ndarray]:
