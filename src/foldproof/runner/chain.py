@@ -94,7 +94,9 @@ def fit_link(
     Imputations after the first take its knots, limits and selection (`like`), so that their
     coefficients describe the same terms and can be pooled.
     """
-    learn_from = joined(train, held_out) if step.fit_on == "all" and held_out else train
+    learn_from = train
+    if step.fit_on == "all" and held_out is not None and not held_out.X.empty:
+        learn_from = joined(train, held_out)
     transformer = builder.transformer(key, step)
     if hasattr(transformer, "fit_resample"):
         return None, _resample(log, key, step, transformer, learn_from, len(train.X))

@@ -138,8 +138,8 @@ def profile_table(
         case.predictors.assign(
             row=X.index[i],
             observed=classes[outcomes[i]] if classes and outcomes is not None else "",
-            predicted=classes[outputs[i]] if classes else "",
-            probability=values[i, outputs[i]],
+            predicted=classes[outputs[i]] if classes else f"{values[i, 0]:.4g}",
+            probability=values[i, outputs[i]] if classes else np.nan,
             fidelity=case.fidelity,
             jaccard=case.jaccard,
             case_concordance=case.sign_concordance,

@@ -89,8 +89,8 @@ def _optimism(scores: pd.DataFrame) -> pd.DataFrame:
 def correct_for_optimism(tables: Tables) -> None:
     """Shift a bootstrap sample's figures and intervals; drop those that have no correction.
 
-    Figures by class or subgroup, curves and comparisons would be apparent ones under the name of
-    a validated sample. The calibration curve stays apparent by its nature, and goes too.
+    Figures by class or subgroup, and comparisons, would be apparent ones under the name of a
+    validated sample. Curves stay, and the report labels them apparent.
     """
     optimism = tables["optimism"]
     samples = optimism["sample"].unique()
@@ -104,7 +104,10 @@ def correct_for_optimism(tables: Tables) -> None:
         moved = metrics[column] - shift
         metrics[column] = moved.mask(shares & (shift != 0), moved.clip(0, 1))
     tables["metrics"] = metrics.reset_index(drop=True)
-    for name in ("confusion", "curves", "comparisons"):
+    if (notes := tables.get("metric_notes")) is not None:
+        kept = ~notes["sample"].isin(samples) | ((notes.subset == "all") & (notes["class"] == ""))
+        tables["metric_notes"] = notes[kept]
+    for name in ("confusion", "comparisons"):
         if name in tables:
             tables[name] = tables[name][~tables[name]["sample"].isin(samples)]
 
