@@ -38,10 +38,10 @@ class LocalPool:
         sources = {needed.key: self.store.path(needed.key).absolute() for needed in task.needs()}
         return self._executor.submit(worker.perform, _packed(task), sources)
 
-    def close(self) -> None:
-        """Stop the workers. The next task starts new ones."""
+    def close(self, abandon: bool) -> None:
+        """Stop the workers, at once if their work is abandoned. The next task starts new ones."""
         if self._executor is not None:
-            self._executor.shutdown(kill_workers=True)
+            self._executor.shutdown(kill_workers=abandon)
             self._executor = None
 
 
@@ -79,5 +79,5 @@ class DaskPool:
                 worker.perform, _packed(task), sources, environment.signature()
             )
 
-    def close(self) -> None:
+    def close(self, abandon: bool) -> None:
         self._client.close()

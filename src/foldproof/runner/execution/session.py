@@ -40,7 +40,7 @@ class Session:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if self._pool:
-            self._pool.close()
+            self._pool.close(abandon=failure is not None)
         if failure is None and self.computed:
             self.store.keep_only(self._used)
 
@@ -125,7 +125,7 @@ class Session:
             try:
                 return self._feed(pool, [t for t in todo if not self.store.has(t.key)], bar)
             except BrokenExecutor:
-                pool.close()
+                pool.close(abandon=True)
             except (CancelledError, RuntimeError) as error:
                 if isinstance(pool, LocalPool):
                     raise
