@@ -1,10 +1,12 @@
 """XGBoost, for any column names, any subset of the classes, and balanced weights."""
 
 from copy import copy
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils._param_validation import Interval
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -14,6 +16,8 @@ from foldproof.models.regression import OutcomeModel
 
 class BoostedTrees(OutcomeModel):
     """`settings` go to XGBoost's scikit-learn estimator, which is `engine_` once fitted."""
+
+    _parameter_constraints = {"n_estimators": [Interval(Integral, 1, None, closed="left")]}
 
     def __init__(
         self,

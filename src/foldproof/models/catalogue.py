@@ -23,6 +23,14 @@ _DECIDED_ELSEWHERE = {
     "warm_start": "remove it; each fit starts afresh",
     "early_stopping_rounds": "remove it, and put `n_estimators` in the `grid`",
 }
+# Settings with an entry for each column, which only the real data can check.
+_PER_COLUMN = (
+    "monotonic_cst",
+    "monotone_constraints",
+    "interaction_constraints",
+    "feature_weights",
+    "feature_types",
+)
 
 
 def _regression(outcome_kind: str) -> BaseEstimator:
@@ -86,7 +94,7 @@ KINDS = {
     "penalised": Kind(_penalised, needs_trial=True),
     "linear_svm": Kind(_linear_svm, needs_trial=True),
     "svm": Kind(_svm, needs_trial=True),
-    "random_forest": Kind(_random_forest, accepts_missing=True),
+    "random_forest": Kind(_random_forest, accepts_missing=True, needs_trial=True),
     "xgboost": Kind(_xgboost, accepts_missing=True, needs_trial=True),
     "expectile_forest": Kind(_expectile_forest),
     "neural": Kind(_neural),
@@ -171,18 +179,22 @@ def _setting_names(kind: str, estimator: BaseEstimator) -> list[str]:
 
 def _refusal(kind: str, outcome_kind: str, settings: dict[str, Any], trial: bool) -> str | None:
     """The library's own objection to these settings, if it has one."""
-    estimator = make_estimator(kind, outcome_kind, settings, seed=0)
+    general = {name: value for name, value in settings.items() if name not in _PER_COLUMN}
+    estimator = make_estimator(kind, outcome_kind, general, seed=0)
     try:
-        if kind == "xgboost":
-            if type(estimator.n_estimators) is not int or estimator.n_estimators < 1:
-                return f"`n_estimators` must be a whole number from 1, not {estimator.n_estimators}"
-            estimator.n_estimators = 1
-        elif hasattr(estimator, "_parameter_constraints"):
+        if hasattr(estimator, "_parameter_constraints"):
             estimator._validate_params()
         if trial:
-            toy = np.arange(6)
-            with warnings.catch_warnings(action="ignore"):
-                estimator.fit(toy[:, None] / 6, toy % (2 if outcome_kind == "binary" else 3))
+            _try_on_toy_rows(estimator, outcome_kind)
     except (ValueError, TypeError) as error:
         return str(error).strip().splitlines()[0]
     return None
+
+
+def _try_on_toy_rows(estimator: BaseEstimator, outcome_kind: str) -> None:
+    if hasattr(estimator, "n_estimators"):
+        estimator.set_params(n_estimators=1)
+    rows = np.arange(1, 7)
+    outcome = {"continuous": rows / 7, "binary": rows % 2}.get(outcome_kind, rows % 3)
+    with warnings.catch_warnings(action="ignore"):
+        estimator.fit(rows[:, None] / 7, outcome)

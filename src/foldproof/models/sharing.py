@@ -21,10 +21,6 @@ def shared_settings(kind: str) -> tuple[str, ...]:
     return _SHARED.get(kind, ())
 
 
-def shared_setting(kind: str) -> str | None:
-    return next(iter(shared_settings(kind)), None)
-
-
 def fit_candidates(kind: str, estimators: Sequence[Any], X: ArrayLike, y: ArrayLike) -> list[Any]:
     """Fitted estimators, in order, each as if it had been fitted alone."""
     families = defaultdict(list)
