@@ -38,8 +38,8 @@ class Generated:
     # Row counts by the way they were made, and by outcome class.
     methods: dict[str, int] = field(default_factory=dict)
     classes: dict[str, int] = field(default_factory=dict)
-    # False when a class was too large to try every row, so that the counts are lower bounds.
-    complete: bool = True
+    # About how many more there are, where a class was too large to try every row.
+    further: int = 0
 
 
 @dataclass

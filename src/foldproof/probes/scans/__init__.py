@@ -40,7 +40,8 @@ def find_determinations(
     rows: ArrayLike,
     groups: np.ndarray | None = None,
 ) -> list[Determination]:
-    return determinations(prepare(table, outcome, rows, groups), kind)
+    data = prepare(table, outcome, rows, groups)
+    return determinations(data, kind, copy_codes(data))
 
 
 def probe_missingness(
@@ -50,7 +51,8 @@ def probe_missingness(
     rows: ArrayLike,
     groups: np.ndarray | None = None,
 ) -> Missingness:
-    return missingness(prepare(table, outcome, rows, groups), kind)
+    data = prepare(table, outcome, rows, groups)
+    return missingness(data, kind, copy_codes(data))
 
 
 def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: ArrayLike) -> None:
@@ -71,8 +73,9 @@ def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: A
     classes = target.classes if target else ()
     fill("generated", "synthetic-undeclared", lambda: generated(data(), classes, copies()))
     if target and outcome is not None:
-        fill("determinations", "outcome-determined", lambda: determinations(data(), target.kind))
-        fill("missingness", "informative-missingness", lambda: missingness(data(), target.kind))
+        kind = target.kind
+        fill("determinations", "outcome-determined", lambda: determinations(data(), kind, copies()))
+        fill("missingness", "informative-missingness", lambda: missingness(data(), kind, copies()))
 
 
 def _duplicates(data: Scanned, codes: np.ndarray) -> Duplicates:

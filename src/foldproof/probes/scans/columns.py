@@ -30,6 +30,14 @@ class Column:
         whole = np.array_equal(self.values, np.rint(self.values))
         return whole and len(self.levels) >= max(20, 0.95 * len(self.values))
 
+    @property
+    def filler(self) -> float:
+        """The one value that towers over a fine column, as an imputed mean does; else NaN."""
+        levels, counts = np.unique(self.values[~np.isnan(self.values)], return_counts=True)
+        if len(levels) <= 20 or counts.max() < max(5, 3 * np.partition(counts, -2)[-2]):
+            return np.nan
+        return float(levels[counts.argmax()])
+
     def label(self, value: float) -> str:
         return f"{value:g}" if self.labels is None else self.labels[int(value)]
 

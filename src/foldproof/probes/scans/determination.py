@@ -17,7 +17,9 @@ from foldproof.probes.scans.screening import shortlist
 from foldproof.record.observations import Determination
 
 # A hit's held-out score, unless it makes this many times fewer errors than its best column alone.
-CLASS_HIT, NUMBER_HIT = (0.975, 4), (0.99, 20)
+CLASS_HIT, NUMBER_HIT = (0.96, 4), (0.99, 20)
+# The same for one category that mirrors the classes.
+COPY_HIT = 0.9
 # Exact: the score on the fitted rows, and on held-out rows, some of which fall by the cut-offs.
 CLASS_EXACT, NUMBER_EXACT = (0.99, 0.93), (0.999, 0.999)
 # Independent rows in the second largest class, for a hit and for an exact one.
@@ -26,11 +28,11 @@ LEAST_COVERAGE = 0.25
 MOST_HITS = 5
 
 
-def determinations(data: Scanned, kind: str) -> list[Determination]:
-    sample = draw_sample(data, kind)
-    if sample.support() < FEWEST_ROWS:
+def determinations(data: Scanned, kind: str, copies: np.ndarray) -> list[Determination]:
+    sample = draw_sample(data, kind, copies)
+    if sample.support < FEWEST_ROWS:
         return []
-    columns = [column.take(sample.rows) for column in data.columns]
+    columns = [_as_measured(column.take(sample.rows)) for column in data.columns]
     columns = [column for column in columns if _usable(column)]
     hits: list[Determination] = []
     # One leak fills the shortlist, so its columns are taken out and the search runs again.
@@ -39,6 +41,14 @@ def determinations(data: Scanned, kind: str) -> list[Determination]:
         columns = [c for c in columns if not any(c.name in hit.columns for hit in new)]
     hits += _recodings(columns, sample)
     return sorted(hits, key=lambda hit: (not hit.exact, -hit.score))
+
+
+def _as_measured(column: Column) -> Column:
+    """Without an imputed mean or median, on which no formula holds. A floor or a ceiling stays."""
+    filler = column.filler
+    if column.labels or np.isnan(filler) or filler in column.levels[[0, -1]]:
+        return column
+    return Column(column.name, np.where(column.values == filler, np.nan, column.values))
 
 
 def _usable(column: Column) -> bool:
@@ -52,7 +62,7 @@ def _complete(columns: list[Column], sample: Sample) -> tuple[list[Column], Samp
     keep = ~np.any([np.isnan(column.values) for column in columns], axis=0)
     if not keep.all():
         columns, sample = [column.take(keep) for column in columns], sample.take(keep)
-    enough = keep.mean() >= LEAST_COVERAGE and sample.support() >= FEWEST_ROWS
+    enough = keep.mean() >= LEAST_COVERAGE and sample.support >= FEWEST_ROWS
     return (columns, sample) if enough and all(len(c.levels) > 1 for c in columns) else None
 
 
@@ -81,19 +91,25 @@ def _try(columns: list[Column], whole: Sample, only_exact: bool) -> Determinatio
     columns, sample = complete
     needed, gain = NUMBER_HIT if sample.continuous else CLASS_HIT
     fitted, held_out = NUMBER_EXACT if sample.continuous else CLASS_EXACT
-    alone = max(fitted_score([column], sample) for column in columns) if len(columns) > 1 else 0
+    alone = 0.0
     if len(columns) > 1:
+        alone = max(fitted_score([column], sample) for column in columns)
         needed = min(needed, 1 - (1 - alone) / gain)
+    elif not sample.continuous and len(columns[0].levels) <= sample.outcome.max() + 1:
+        needed = COPY_HIT
     formula = best_formula(columns, sample, fitted if only_exact else needed)
     if formula is None:
         return None
     exact = formula.rigid and formula.fitted >= fitted and formula.score >= held_out
     # Where one column leaves only a few errors, some other column will mend them by luck.
-    lucky = not sample.continuous and len(columns) > 1 and (1 - alone) * sample.support() < 10
-    exact = exact and sample.support() >= FEWEST_FOR_EXACT and not lucky
+    lucky = not sample.continuous and len(columns) > 1 and (1 - alone) * sample.support < 10
+    exact = exact and sample.support >= FEWEST_FOR_EXACT and not lucky
     # The best of many subsets flatters itself on few rows.
-    error = 0 if sample.continuous else np.sqrt(max(1 - formula.score, 0) / sample.support())
-    if not exact and (only_exact or formula.score - error < needed):
+    doubt = max(1 - formula.score, 0) + (len(columns) > 1) / sample.support
+    error = 0 if sample.continuous else np.sqrt(doubt / sample.support)
+    flawless = len(columns) == 2 and formula.fitted == 1 and formula.score >= COPY_HIT
+    likely = formula.score - error >= needed or (flawless and sample.support >= FEWEST_FOR_EXACT)
+    if not exact and (only_exact or not likely):
         return None
     # A column that adds nothing is not named.
     for fewer in combinations(columns, len(columns) - 1) if len(columns) > 1 else ():
@@ -115,10 +131,10 @@ def _recodings(columns: list[Column], sample: Sample) -> Iterator[Determination]
         outcome = Column("the outcome", known.outcome.astype(float))
         levels = np.searchsorted(column.levels, column.values)
         reverse = replace(known, outcome=levels, continuous=False)
-        if reverse.support() < FEWEST_FOR_EXACT:
+        if reverse.support < FEWEST_FOR_EXACT:
             continue
         formula = best_formula([outcome], reverse, CLASS_EXACT[0])
-        if formula and formula.score >= CLASS_HIT[0]:
+        if formula and formula.score >= CLASS_EXACT[1]:
             exact = sample.continuous and is_cut(outcome.values, levels)
             text = f"{column.name} is the outcome, put into groups"
             yield Determination((column.name,), text, "kappa", formula.score, exact)

@@ -18,6 +18,8 @@ SIGNIFICANCE = 1e-3
 # A detailed record has this many values, in a table with a few columns of many levels. Where
 # few rows repeat, a match on all of it counts even if chance could explain it.
 DETAILED_VALUES, DETAILED_COLUMNS, MANY_LEVELS, FEW_REPEATS = 15, 4, 10, 0.08
+# Where every repeat is this unlikely, no further column need be looked at.
+CERTAIN = 1e-12
 TREE_ROWS = 1_000
 TREE_COLUMNS = 60
 
@@ -51,9 +53,15 @@ def _keys(columns: list[Column]) -> np.ndarray:
 def _beyond_chance(
     columns: list[Column], keys: np.ndarray, sizes: np.ndarray, shuffled: np.ndarray
 ) -> np.ndarray:
-    twins = _expected_twins(columns, keys, sizes, shuffled[:TREE_ROWS])
-    band = np.searchsorted(BANDS, twins)
     repeated = sizes > 1
+    sample = shuffled[:TREE_ROWS]
+    distinct = sample[np.unique(keys[sample], return_index=True)[1]]
+    # A missing or an imputed value identifies nobody.
+    blank = [np.isnan(c.values) | (c.values == c.take(distinct).filler) for c in columns]
+    twins = _expected_twins(columns, blank, sizes, distinct)
+    if twins[repeated].max() < CERTAIN:
+        return repeated
+    band = np.searchsorted(BANDS, twins)
     # Each distinct row counts once, so that one row repeated many times is one event.
     observed = np.bincount(band, repeated / sizes, len(BANDS) + 1)
     expected = np.bincount(band, np.minimum(twins, 1) / 2 / sizes, len(BANDS) + 1)
@@ -63,28 +71,30 @@ def _beyond_chance(
         seen, chance = observed[: last + 1].sum().round(), expected[: last + 1].sum()
         if seen > EXCESS * chance and pdtrc(seen - 1, chance) < SIGNIFICANCE:
             accepted[: last + 1] = (observed > EXCESS * expected)[: last + 1]
-    return repeated & (accepted[band] | _detailed(columns, sizes))
+    return repeated & (accepted[band] | _detailed(columns, blank, repeated))
 
 
-def _detailed(columns: list[Column], sizes: np.ndarray) -> np.ndarray:
-    recorded = np.zeros(len(sizes), dtype=int)
+def _detailed(columns: list[Column], blank: list[np.ndarray], repeated: np.ndarray) -> np.ndarray:
+    recorded = np.zeros(len(repeated), dtype=int)
     fine = sum(len(column.levels) >= MANY_LEVELS for column in columns)
-    if fine >= DETAILED_COLUMNS and (sizes > 1).mean() <= FEW_REPEATS:
-        for column in columns:
-            if len(column.levels) > 1:
-                recorded += ~(np.isnan(column.values) | _filled_in(codes_of(column.values), sizes))
+    if fine >= DETAILED_COLUMNS and repeated.mean() <= FEW_REPEATS:
+        for column, empty in zip(columns, blank, strict=True):
+            recorded += ~empty & (len(column.levels) > 1)
     return recorded >= max(DETAILED_VALUES, len(columns) / 2)
 
 
 def _expected_twins(
-    columns: list[Column], keys: np.ndarray, sizes: np.ndarray, sample: np.ndarray
+    columns: list[Column], blank: list[np.ndarray], sizes: np.ndarray, distinct: np.ndarray
 ) -> np.ndarray:
-    """Each column's chance of matching, given the one earlier column that tells most about it."""
-    count = len(keys)
-    columns = sorted(columns, key=lambda column: -len(column.levels))[:TREE_COLUMNS]
-    parents = _parents([codes_of(column.values[sample]) for column in columns], keys[sample])
-    chance = np.ones(count)
-    for column, (parent, agreement) in zip(columns, parents, strict=True):
+    """From each column's chance of matching, given the earlier column that tells most about it."""
+    count, repeated = len(sizes), sizes > 1
+    order = sorted(range(len(columns)), key=lambda j: -len(columns[j].levels))[:TREE_COLUMNS]
+    parents = _parents([codes_of(columns[j].values[distinct]) for j in order])
+    twins = np.full(count, float(count))
+    for j, (parent, agreement) in zip(order, parents, strict=True):
+        if twins[repeated].max() < CERTAIN:
+            break
+        column = columns[j]
         codes = codes_of(column.values)
         totals = np.bincount(codes)
         # A column that follows from another, as weight does from an unrounded BMI, adds nothing.
@@ -92,31 +102,22 @@ def _expected_twins(
             continue
         match = np.maximum(totals[codes] - 1, 1) / count
         if agreement:
-            given = codes_of(columns[parent].values)
+            given = codes_of(columns[order[parent]].values)
             # A row's own copies are left out, or they would vouch for themselves.
             both, one = matches(given * len(totals) + codes), np.bincount(given)[given]
             match = np.maximum(match, (both - sizes + match) / (one - sizes + 1))
-        match[np.isnan(column.values) | _filled_in(codes, sizes)] = 1
-        chance *= match
-    return chance * count
+        twins *= np.where(blank[j], 1, match)
+    return twins
 
 
-def _filled_in(codes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """One value that towers over a fine column, as an imputed mean does, identifies nobody."""
-    distinct = np.bincount(codes, 1 / sizes)
-    if len(distinct) <= 20 or distinct.max() < 3 * np.partition(distinct, -2)[-2]:
-        return np.zeros(len(codes), dtype=bool)
-    return codes == distinct.argmax()
-
-
-def _parents(codes: list[np.ndarray], keys: np.ndarray) -> list[tuple[int, float]]:
+def _parents(codes: list[np.ndarray]) -> list[tuple[int, float]]:
     """The earlier column on which pairs of different rows that agree most often agree here too."""
     table = np.array(codes)
     agreement = np.zeros((len(codes), len(codes)))
     for i, given in enumerate(codes):
         order = np.argsort(given, kind="stable")
         first, second = order[:-1], order[1:]
-        pairs = (given[first] == given[second]) & (keys[first] != keys[second])
+        pairs = given[first] == given[second]
         agree = table[:, first[pairs]] == table[:, second[pairs]]
         agreement[:, i] = agree.sum(axis=1) / (pairs.sum() + 1)
     return [(int(row.argmax()), float(row.max())) for row in np.tril(agreement, -1)]

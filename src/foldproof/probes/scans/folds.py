@@ -1,8 +1,10 @@
 """The sample and the folds on which a scan tests whether something predicts the outcome."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from foldproof.probes.scans.columns import Scanned, codes_of
 
@@ -32,6 +34,7 @@ class Sample:
         folds = codes_of(self.units) % FOLDS
         return [folds == fold for fold in np.unique(folds)]
 
+    @cached_property
     def support(self) -> int:
         """Independent units behind the second largest class, or behind a continuous outcome."""
         if self.continuous:
@@ -42,7 +45,7 @@ class Sample:
         return sorted([0, 0, *sizes])[-2]
 
 
-def draw_sample(data: Scanned, kind: str) -> Sample:
+def draw_sample(data: Scanned, kind: str, copies: np.ndarray) -> Sample:
     """Rows with an outcome. Large classes are thinned and weighted; rare ones stay whole."""
     order = data.shuffled[~np.isnan(data.outcome.values[data.shuffled])]
     values = data.outcome.values[order]
@@ -54,7 +57,29 @@ def draw_sample(data: Scanned, kind: str) -> Sample:
     rows = np.concatenate(kept)
     weights = np.repeat([len(s) / max(n, 1) for s, n in zip(strata, sizes, strict=True)], sizes)
     outcome = data.outcome.values[rows] if continuous else np.repeat(np.arange(len(kept)), sizes)
-    units = np.arange(len(rows))
-    if data.groups is not None:
-        units = np.where(data.groups[rows] < 0, -1 - units, data.groups[rows])
+    shared = data.groups[rows] if data.groups is not None else _patients(data, rows)
+    if shared is None:
+        shared = copies[rows]
+    units = np.where(shared < 0, -1 - np.arange(len(rows)), shared)
     return Sample(rows, outcome, continuous, weights * len(rows) / max(weights.sum(), 1), units)
+
+
+def _patients(data: Scanned, rows: np.ndarray) -> np.ndarray | None:
+    """Groups that nobody declared: a column within whose values the outcome and two unrelated
+    measurements stay the same. A formula could otherwise learn a few patients by heart."""
+    columns = [column.take(rows) for column in data.columns]
+    columns = [column for column in columns if len(column.levels) >= 6]
+    outcome = data.outcome.values[rows]
+    for column in sorted(columns, key=lambda column: -len(column.levels)):
+        if len(column.levels) > len(rows) / 2:
+            continue
+        codes = codes_of(column.values)
+        first = np.unique(codes, return_index=True)[1][codes]
+        again = np.flatnonzero((first != np.arange(len(rows))) & ~np.isnan(column.values))
+        if len(again) < len(rows) / 4 or (outcome[again] == outcome[first[again]]).mean() < 0.9:
+            continue
+        fixed = [c for c in columns if (c.values[again] == c.values[first[again]]).mean() >= 0.8]
+        ranks = pd.DataFrame(np.column_stack([c.values for c in (column, *fixed)])).rank()
+        if (ranks.corr().iloc[0].abs() < 0.95).sum() >= 2:
+            return np.where(np.isnan(column.values), -1, codes)
+    return None

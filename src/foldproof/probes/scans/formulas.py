@@ -109,14 +109,14 @@ def _rigid(trial: _Trial, model: Any, sample: Sample) -> bool:
     if isinstance(model, Index):
         if sample.continuous:
             return True
-        supported = sample.support() >= SUPPORT_PER_TERM * len(model.slopes)
+        supported = sample.support >= SUPPORT_PER_TERM * len(model.slopes)
         return supported and is_cut(model.values(trial.inputs), sample.outcome)
     if isinstance(model, Curve):
         return True
     classes = 0 if sample.continuous else sample.outcome.max() + 1
     if isinstance(model, Tree):
         # One cut between each two classes is an index, and is judged as one.
-        return len(model.cuts) >= classes and sample.support() >= 3 * SUPPORT_PER_TERM
+        return len(model.cuts) >= classes and sample.support >= 3 * SUPPORT_PER_TERM
     # Many small cells could be patients whom nobody declared.
     return len(model.answers) <= max(2 * classes, 12, len(sample.rows) / 50)
 

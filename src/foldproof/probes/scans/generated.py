@@ -18,7 +18,7 @@ def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Gene
     found = np.zeros(len(data.rows), dtype=bool)
     if not len(found):
         return Generated(data.rows)
-    lines, complete = interpolated_rows(data)
+    lines, further = interpolated_rows(data)
     masks = {
         "interpolated": lines,
         "off-grid": off_grid_rows(data),
@@ -28,13 +28,14 @@ def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Gene
     for method, mask in masks.items():
         new = mask & ~found
         # Interpolated rows are off the grid too; so are the few whose line was not found.
-        if method == "off-grid" and lines.sum() > new.sum():
+        if method == "off-grid" and lines.sum() + further > new.sum():
+            further = max(further - int(new.sum()), 0)
             methods["interpolated"] += int(new.sum())
         elif new.any():
             methods[method] = int(new.sum())
         found |= mask
     counts = _by_class(data, classes, found)
-    return Generated(np.sort(data.rows[found]), methods, counts, complete)
+    return Generated(np.sort(data.rows[found]), methods, counts, further)
 
 
 def _oversampled(data: Scanned, copies: np.ndarray) -> np.ndarray:

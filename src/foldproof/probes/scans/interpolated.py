@@ -13,8 +13,8 @@ from foldproof.probes.scans.space import Space, spaces
 FEWEST_ROWS = 8
 # Rows of a class that are tried before all of them are: fewer in a very large class.
 TRIAL_ROWS, TRIAL_PAIRS = (100, 400), 20_000_000
-# Comparing every pair is quadratic, so the count stops here and is reported as a lower bound.
-MOST_PAIRS = 1_500_000_000
+# Comparing every pair is quadratic, so the search of a class stops here and the rest is estimated.
+MOST_PAIRS = 2_500_000_000
 # In steps of a column's resolution.
 NEAR_MISS = 3
 EXCESS = 5
@@ -26,17 +26,17 @@ PARALLEL = 0.9999
 FEW_COLUMNS = 20
 
 
-def interpolated_rows(data: Scanned) -> tuple[np.ndarray, bool]:
-    """A mask of such rows, and whether every suspect row was tried."""
-    found, complete = np.zeros(len(data.rows), dtype=bool), True
+def interpolated_rows(data: Scanned) -> tuple[np.ndarray, int]:
+    """A mask of such rows, and about how many more there are among rows left untried."""
+    found = np.zeros(len(data.rows), dtype=bool)
+    further: dict[int, int] = {}
     for space in spaces(data.columns, data.glance):
-        for members in data.classes:
+        for k, members in enumerate(data.classes):
             rows = members[~found[members]]
-            if len(rows) >= FEWEST_ROWS and (suspect := _trial(space, rows)):
-                hits, finished = _count(*suspect, MOST_PAIRS)
+            if len(rows) >= FEWEST_ROWS and not further.get(k) and (suspect := _trial(space, rows)):
+                hits, further[k] = _count(*suspect)
                 found[rows[hits]] = True
-                complete &= finished
-    return found, complete
+    return found, sum(further.values())
 
 
 def _trial(space: Space, rows: np.ndarray) -> tuple[Pool, float] | None:
@@ -81,18 +81,19 @@ def _varied(directions: np.ndarray) -> bool:
     return (1 / parallel.sum(axis=1)).sum() >= max(FEWEST_DIRECTIONS, len(directions) / 50)
 
 
-def _count(pool: Pool, bar: float, budget: int) -> tuple[np.ndarray, bool]:
+def _count(pool: Pool, bar: float) -> tuple[np.ndarray, int]:
     """The rows found leave the pool, which brings the far parents of the rest into reach."""
-    found = np.zeros(len(pool.rows), dtype=bool)
+    found, untried = np.zeros(len(pool.rows), dtype=bool), np.ones(len(pool.rows), dtype=bool)
+    budget = MOST_PAIRS
     for _ in range(4):
         waiting = np.flatnonzero(~found)
         for batch in np.array_split(waiting, max(4, len(waiting) // 2_000)):
+            if budget < 0:
+                return found, round(found[~untried].mean() * untried.sum())
             pool.keep(~found)
             budget -= len(batch) * len(pool.members)
-            if budget < 0 and found.any():
-                return found, False
             if len(batch):
-                found[batch] = pool.lines(batch).hits(bar)
+                found[batch], untried[batch] = pool.lines(batch).hits(bar), False
         if found[waiting].sum() <= 0.02 * found.sum():
             break
-    return found, True
+    return found, 0

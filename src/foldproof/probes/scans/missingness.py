@@ -16,17 +16,17 @@ MOST_COLUMNS = 300
 RIDGE = 5.0
 
 
-def missingness(data: Scanned, kind: str) -> Missingness:
+def missingness(data: Scanned, kind: str, copies: np.ndarray) -> Missingness:
     gappy = [c for c in data.columns if 0 < np.isnan(c.values).sum() < len(c.values)]
     if not gappy:
         return Missingness("auc", 0.5, False)
-    score, columns = _predictive(gappy, draw_sample(data, kind))
+    score, columns = _predictive(gappy, draw_sample(data, kind, copies))
     return Missingness("auc", score, bool(columns), columns, _by_design(gappy, data))
 
 
 def _predictive(gappy: list[Column], sample: Sample) -> tuple[float, tuple[str, ...]]:
     """The best held-out AUC for one class against the rest, and the columns behind a high one."""
-    if sample.support() < FEWEST_ROWS:
+    if sample.support < FEWEST_ROWS:
         return 0.5, ()
     gaps = np.column_stack([np.isnan(c.values[sample.rows]) for c in gappy]).astype(float)
     targets = _targets(sample)

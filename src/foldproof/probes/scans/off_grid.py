@@ -48,6 +48,8 @@ def off_grid_rows(data: Scanned) -> np.ndarray:
             rounded, unrounded = rounded + coarse, unrounded + (not coarse)
     if len(grids) < 2:
         return none
+    agreeing = _agreeing(grids)
+    grids, unrounded = agreeing, unrounded + len(grids) - len(agreeing)
     suspects = np.any([grid.off for grid in grids], axis=0)
     shares = [suspects[rows].mean() for rows in classes]
     slight = min(0.05, max(shares) / 8)
@@ -97,19 +99,35 @@ def _grid(column: Column, values: np.ndarray) -> Grid | None:
 
 
 def _scaled_grid(column: Column, values: np.ndarray) -> Grid | None:
-    """The grid of a column that was scaled afterwards, from the gaps between its commonest values."""
+    """The grid of a column that was scaled afterwards, from gaps between its commonest values."""
     levels, counts = np.unique(values, return_counts=True)
     common = np.sort(levels[np.argsort(-counts, kind="stable")[: min(12, (counts > 2).sum())]])
-    if len(common) < 2 or decimals(common).max() < 4:
+    gaps = np.diff(common)
+    gaps = gaps[gaps > np.ptp(levels) / 2_000]
+    if not len(gaps) or decimals(common).max() < 5:
         return None
-    origin = levels[counts.argmax()]
 
-    def in_steps(step: float, values: np.ndarray) -> np.ndarray:
-        steps = (values - origin) / step
-        return np.where(np.abs(steps - steps.round(1)) < 5e-4, steps.round(1), steps)
+    def off_grid(values: np.ndarray, step: float) -> np.ndarray:
+        tenths = 10 * (values - levels[counts.argmax()]) / step
+        return np.abs(tenths - np.rint(tenths)) > 0.01
 
-    step = max(np.diff(common), key=lambda step: (in_steps(step, values) % 1 == 0).sum())
-    return _grid(Column(column.name, in_steps(step, column.values)), in_steps(step, values))
+    step = min(gaps, key=lambda step: (off_grid(values, step).sum(), -step))
+    off = off_grid(values, step)
+    if off.mean() > 0.95 or not _scattered(values[off], step, int(decimals(levels).max())):
+        return None
+    return Grid(column, off_grid(column.values, step), _ties(values[~off]))
+
+
+def _agreeing(grids: list[Grid]) -> list[Grid]:
+    """Less any column in which real rows are off the grid too, which the others then deny."""
+    grids = list(grids)
+    while len(grids) > 2:
+        votes = np.sum([grid.off for grid in grids], axis=0)
+        alone = [(votes[grid.off] == 1).mean() for grid in grids]
+        if max(alone) <= 0.02 + 2 * np.median(alone):
+            break
+        grids.pop(int(np.argmax(alone)))
+    return grids
 
 
 def _scattered(values: np.ndarray, step: float, places: int) -> bool:
