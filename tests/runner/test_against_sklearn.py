@@ -15,8 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from foldproof.runner.seeds import derive_seed
-
 COLUMNS = ["age", "sbp", "chol"]
 NUMBERS = {"primary": {"columns": COLUMNS}}
 GRADES = ["mild", "moderate", "severe"]
@@ -61,7 +59,7 @@ def test_recalibration_inside_the_training_rows(run_study, patients, method):
     model = {
         "kind": "linear_svm",
         "preprocessing": [{"kind": "scale"}],
-        "calibrate": {"method": method, "folds": 3},
+        "calibrate": {"method": method, "folds": 3, "seed": 9},
     }
     result = run_study(
         outcome={"column": "grade", "kind": "multiclass", "classes": GRADES},
@@ -69,10 +67,9 @@ def test_recalibration_inside_the_training_rows(run_study, patients, method):
         models={"model": model},
     )
     X, y = patients[COLUMNS], patients.grade.map(GRADES.index)
-    for fold, (train, held_out) in enumerate(folds(3, 7).split(X, y)):
-        inner = folds(3, derive_seed(0, "model calibration", 0, fold, 0))
+    for train, held_out in folds(3, 7).split(X, y):
         pipeline = make_pipeline(StandardScaler(), LinearSVC())
-        fitted = CalibratedClassifierCV(pipeline, method=method, cv=inner)
+        fitted = CalibratedClassifierCV(pipeline, method=method, cv=folds(3, 9))
         expected = fitted.fit(X.iloc[train], y[train]).predict_proba(X.iloc[held_out])
         np.testing.assert_allclose(risks(result)[held_out], expected, atol=1e-4)
 

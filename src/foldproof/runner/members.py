@@ -107,7 +107,8 @@ def fit_members(
         parts = _fit_parts(log, frame, recipe, candidates, builder, after, like)
         return [Member(recipe, [part], builder) for part in parts]
     units = np.arange(len(frame.X)) if frame.units is None else frame.units
-    seed = builder.seed_for(f"{recipe.name} calibration")
+    stated = calibrate.seed
+    seed = builder.seed_for(f"{recipe.name} calibration") if stated is None else stated
     members = [Member(recipe, [], builder) for _ in candidates]
     for train, held_out in make_folds(units, frame.outcomes, calibrate.folds, 1, seed):
         parts = _fit_parts(log, frame.at(train), recipe, candidates, builder, after)

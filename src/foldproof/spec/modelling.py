@@ -98,6 +98,7 @@ class Calibrate(Section):
 
     method: Literal["sigmoid", "isotonic"] = "sigmoid"
     folds: Folds = 5
+    seed: Seed | None = None
 
 
 class Model(Section):

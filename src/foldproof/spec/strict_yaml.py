@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import yaml
 
 from foldproof.errors import InputError, Problem
+from foldproof.text import decode
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 200_000
@@ -34,9 +34,7 @@ def read_yaml(path: Path, *, numbers_as_text: bool = False) -> Document:
     if path.stat().st_size > MOST_BYTES:
         remedy = "is this the data file? Name the YAML file here"
         raise InputError(Problem(f"the file is over {MOST_BYTES:,} bytes", remedy, file))
-    text = charset_normalizer.from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    text = decode(path.read_bytes())
     if text is None:
         raise InputError(Problem("this is not a text file", "save it as UTF-8 text", file))
     try:

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from itertools import islice
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -18,6 +17,7 @@ from foldproof.data.formats.layout import TOP_ROWS, find_header, keep_data_rows,
 from foldproof.data.table import Table, plural, refuse_oversized, setting
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Reading
+from foldproof.text import decode
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 
@@ -50,8 +50,7 @@ def read_delimited(data: bytes, file: str, reading: Reading) -> tuple[Table, str
 
 
 def _as_utf8(data: bytes, file: str, stated: str | None) -> tuple[bytes, str]:
-    encodings = [stated] if stated else ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    text = decode(data, stated)
     if text is None or "\0" in str(text)[:4]:
         remedy = f"save it as CSV in UTF-8, or name its encoding in {setting('encoding')}"
         what = stated or "UTF-8, UTF-16 or Windows-1252"
@@ -149,11 +148,12 @@ def _past_line_breaks(parsed: pa.Table, lines: np.ndarray, separator: str, file:
         if not any(b"\n" in buffer.to_pybytes() for buffer in values if buffer):
             continue
         here = pc.count_substring(column, "\n").fill_null(0).to_numpy()
-        fields = pc.count_substring(column, separator).fill_null(0).to_numpy()
-        swallowed = (here > 0) & (fields >= here * (parsed.num_columns - 1)) & (fields > 2)
-        if swallowed.any():
-            message = "a quote opens here and takes in the rows below"
-            line = int(lines[swallowed.argmax()])
-            raise InputError(Problem(message, "close or remove the quote", file, line))
+        for row in np.flatnonzero(here).tolist():
+            inner = column[row].as_py().splitlines()[1:]
+            whole = sum(line.count(separator) == parsed.num_columns - 1 > 0 for line in inner)
+            if whole > (row < len(lines) - 1) and whole >= len(inner) - 1:
+                message = "a quote opens here and takes in the rows below"
+                remedy = "close or remove the quote"
+                raise InputError(Problem(message, remedy, file, int(lines[row])))
         breaks += here
     return lines + np.cumsum(breaks) - breaks

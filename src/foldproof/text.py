@@ -1,0 +1,12 @@
+"""Turns a file's bytes into text."""
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+
+def decode(data: bytes, encoding: str | None = None) -> CharsetMatch | None:
+    """The text with its encoding, or None for bytes that are no text."""
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    fitting = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # The library ranks by how much a text looks like prose, which tables and specs do not. Bytes
+    # that are valid UTF-8 are UTF-8.
+    return min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
