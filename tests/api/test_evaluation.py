@@ -112,7 +112,7 @@ def test_other_codings_give_the_same_figures(rows, change, options):
         (lambda t: t, {"risk": "y"}, "both the outcome"),
         (lambda t: t, {"threshold": 10}, "10% as 0.1"),
         (lambda t: t, {"subgroup": "old"}, "at most 50"),
-        (lambda t: t, {"read": {"decimals": ","}}, "read.decimals"),
+        (lambda t: t, {"read": {"decimals": ","}}, "decimals"),
     ],
 )
 def test_doubtful_input_is_refused_with_its_cause(rows, change, options, words, tmp_path):

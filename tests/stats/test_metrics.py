@@ -138,7 +138,7 @@ def test_ici_recovers_a_known_miscalibration():
     assert point_metrics("binary", outcome, None, risk)["ici"] == approx(1 / 6, abs=0.005)
     # Local quadratics reproduce a quadratic.
     assert point_metrics("continuous", risk**2, risk, None)["ici"] == approx(
-        np.abs(risk - risk**2).mean(), abs=1e-4
+        np.abs(risk - risk**2).mean(), abs=1e-9
     )
 
 

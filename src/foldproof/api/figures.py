@@ -9,8 +9,10 @@ import pandas as pd
 from foldproof.report.formats.phrases import one_line
 
 # What a short table shows, of those that it has. Metrics at a stated threshold are shown too.
-MAIN = ("auc", "macro_auc", "accuracy", "balanced_accuracy", "macro_f1", "ordinal_mae", "brier")
-MAIN += ("rmse", "mae", "r2", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+MAIN = (
+    *("auc", "macro_auc", "accuracy", "balanced_accuracy", "macro_f1", "ordinal_mae", "brier"),
+    *("rmse", "mae", "r2", "oe_ratio", "calibration_intercept", "calibration_slope", "ici"),
+)
 
 
 def main_metrics(names: Sequence[str]) -> list[str]:

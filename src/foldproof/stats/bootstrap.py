@@ -17,6 +17,7 @@ Key = TypeVar("Key", bound=Hashable)
 # a standard error by about 1%, less than the Monte Carlo error of 1,000 resamples.
 MOST_UNITS = 20_000
 BUNDLES = 5_000
+FEW_GROUPS = 20
 # Weights are handled in blocks of about this many, which stay in the processor's cache.
 BLOCK = 500_000
 
@@ -74,6 +75,14 @@ def resample(
         values[..., :1] = estimate
         results[key] = values
     return results
+
+
+def widened(values: np.ndarray, groups: int) -> np.ndarray:
+    """Resamples of few groups spread too little; this gives them the spread of Student's t."""
+    if not 1 < groups < FEW_GROUPS:
+        return values
+    factor = np.sqrt(groups / (groups - 1)) * stdtrit(groups - 1, 0.975) / stdtrit(np.inf, 0.975)
+    return values[..., :1] + factor * (values - values[..., :1])
 
 
 @dataclass

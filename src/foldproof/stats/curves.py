@@ -69,7 +69,7 @@ def smooth_curve(draws: Draws, grid: np.ndarray) -> np.ndarray:
 
 
 def decision_thresholds(outcome: np.ndarray) -> tuple[float, ...]:
-    finer = np.arange(1, 10) / 1000 if outcome.mean() < 0.05 else []
+    finer = np.arange(1, 10 if outcome.mean() < 0.05 else 1) / 1000
     return (*finer, *np.arange(1, 100) / 100)
 
 

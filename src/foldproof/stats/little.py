@@ -122,7 +122,7 @@ def _estimate(values: np.ndarray, absent: np.ndarray, stacks: list[_Patterns]) -
         change, bend = once - moments, twice - 2 * once + moments
         if np.abs(change).max() < 1e-8:
             return twice
-        stride = np.clip(np.linalg.norm(change) / max(np.linalg.norm(bend), 1e-300), 1, 16)
+        stride = np.clip(np.linalg.norm(change) / (np.linalg.norm(bend) + 1e-300), 1, 16)
         leap = moments + 2 * stride * change + stride**2 * bend
         # A leap must not leave the covariances.
         while stride > 1.05 and np.linalg.eigvalsh(leap[1:])[0] < -FLOOR:

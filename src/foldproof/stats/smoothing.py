@@ -14,6 +14,9 @@ from foldproof.stats.scored import Draws, Scored, ratio
 
 SPAN = 0.75
 CELLS = 8
+# How many bandwidths away a local slope is still trusted.
+REACH = 10
+EXTRA_CELLS = 4
 # Resamples measure the distance from the curve at about this many points, not at every row.
 POINTS = 200
 
@@ -24,6 +27,7 @@ class Curve:
     # Vertices by resamples.
     values: np.ndarray
     slopes: np.ndarray
+    bandwidths: np.ndarray
     limits: tuple[float, float]
 
     def at(self, x: np.ndarray) -> np.ndarray:
@@ -32,11 +36,9 @@ class Curve:
         cell = np.clip(np.searchsorted(self.vertices, x) - 1, 0, len(self.vertices) - 2)
         width = np.diff(self.vertices)[:, None]
         rise = np.diff(self.values, axis=0)
-        # A slope from a narrow crowd of tiny risks would fling the cubic across a wide cell, so
-        # each cubic is held between its ends (Fritsch and Carlson's limit).
-        low, high = np.minimum(0, 3 * rise), np.maximum(0, 3 * rise)
-        left = np.clip(self.slopes[:-1] * width, low, high)
-        right = np.clip(self.slopes[1:] * width, low, high)
+        far = _too_wide(width, self.bandwidths)
+        left = np.where(far, rise, self.slopes[:-1] * width)
+        right = np.where(far, rise, self.slopes[1:] * width)
         t = (x - self.vertices[cell])[:, None] / width[cell]
         curve = (left + right - 2 * rise)[cell] * t + (3 * rise - 2 * left - right)[cell]
         return np.clip((curve * t + left[cell]) * t + self.values[cell], *self.limits)
@@ -49,29 +51,30 @@ def loess(scored: Scored) -> Callable[[Draws], Curve]:
     # With so few values there is nothing to smooth: the curve joins their observed means.
     discrete = len(distinct) <= CELLS
     vertices = distinct if discrete else _vertices(ordered)
-    nearest = max(int(len(x) * SPAN), 1) - 1
     moments, widths = [], []
     for vertex in vertices:
         distance = np.abs(x - vertex)
-        width = 0.0 if discrete else np.partition(distance, nearest)[nearest]
+        width = 0.0 if discrete else _bandwidth(ordered, vertex)
         if width > distance.min():
             u = (x - vertex) / width
             near = np.maximum(1 - np.abs(u * u * u), 0)
             terms = [near * near * near]
         else:
-            u, width = np.zeros(len(x)), 1.0
+            u, width = np.zeros(len(x)), 0.0
             terms = [(distance == distance.min()).astype(float)]
         for _ in range(4):
             terms.append(terms[-1] * u)
         moments.append(scored.totals(*terms, *(term * y for term in terms[:3])))
         widths.append(width)
-    matrix = np.concatenate(moments)
+    matrix, bandwidths = np.concatenate(moments), np.array(widths)[:, None]
     limits = (-np.inf, np.inf) if scored.kind == "continuous" else (0.0, 1.0)
 
     def compute(draws: Draws) -> Curve:
         totals = (matrix @ draws.weights).reshape(len(vertices), 8, -1)
         values, slopes = _local_quadratic(*totals.transpose(1, 0, 2))
-        return Curve(vertices, values, slopes / np.array(widths)[:, None], limits)
+        return Curve(
+            vertices, values, slopes / np.where(bandwidths, bandwidths, 1), bandwidths, limits
+        )
 
     return compute
 
@@ -81,7 +84,24 @@ def _vertices(ordered: np.ndarray) -> np.ndarray:
     while len(cuts) <= CELLS:
         cuts = np.sort(np.append(cuts, (cuts[:-1] + cuts[1:] + 1) // 2))
     margin = 0.005 * (ordered[-1] - ordered[0])
-    return np.unique([ordered[0] - margin, *ordered[cuts[1:-1] - 1], ordered[-1] + margin])
+    vertices = np.unique([ordered[0] - margin, *ordered[cuts[1:-1] - 1], ordered[-1] + margin])
+    far = _too_wide(np.diff(vertices), np.array([_bandwidth(ordered, v) for v in vertices]))
+    extra = np.linspace(vertices[:-1][far], vertices[1:][far], EXTRA_CELLS + 1)[1:-1]
+    return np.union1d(vertices, extra)
+
+
+def _bandwidth(ordered: np.ndarray, vertex: float) -> float:
+    """The least distance within which the span's share of the rows lies."""
+    last = max(int(len(ordered) * SPAN), 1) - 1
+    return np.maximum(vertex - ordered[: len(ordered) - last], ordered[last:] - vertex).min()
+
+
+def _too_wide(widths: np.ndarray, bandwidths: np.ndarray) -> np.ndarray:
+    """The slope within a narrow crowd of tiny risks would fling a cubic across a wide cell.
+
+    Such a cell gets more fitting points, and what is still too wide gets a straight line.
+    """
+    return widths > REACH * np.minimum(bandwidths[:-1], bandwidths[1:])
 
 
 def _local_quadratic(*totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -115,6 +115,15 @@ def test_few_groups_are_noted_and_one_group_has_no_intervals():
     assert figures(run(binary(), groups=np.zeros(ROWS, int))).low.isna().all()
 
 
+def test_an_interval_from_few_groups_is_near_students():
+    groups = np.arange(ROWS) % 8
+    rows = table(TRUE, [], TRUE + np.random.default_rng(0).normal(size=ROWS))
+    found = figures(run(rows, target=Target("y", "continuous"), groups=groups, resamples=2000))
+    means = (rows.outcome - rows.predicted).groupby(groups).mean()
+    low, high = stats.ttest_1samp(means, 0).confidence_interval()
+    assert (found.high - found.low)["calibration_intercept"] == approx(high - low, rel=0.1)
+
+
 def test_imputations_are_pooled_by_rubins_rules():
     parts = [binary(1.5, seed, imputation=seed) for seed in range(5)]
     tables = run(*parts, resamples=1000)

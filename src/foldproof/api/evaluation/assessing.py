@@ -1,21 +1,21 @@
 """From a file of outcomes and predictions to a judged, published record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import BeforeValidator, Field, ValidationError
 
+from foldproof.api.evaluation.options import Options, as_command, checked, with_column_names
 from foldproof.api.evaluation.outcomes import categories, read_outcome
 from foldproof.api.evaluation.risks import Outputs, Scale, read_models, sum_to_one
 from foldproof.api.folder import claimed, publish, verdict
 from foldproof.api.result import Result
+from foldproof.data import reading
 from foldproof.data.columns import drop_missing_words
 from foldproof.data.fingerprint import fingerprint
-from foldproof.data.reading import read_table
 from foldproof.data.table import Table, plural
 from foldproof.errors import InputError, Problem
 from foldproof.record.observations import RowFacts
@@ -24,37 +24,12 @@ from foldproof.record.tables import SHARED
 from foldproof.runner.assessment import assess
 from foldproof.runner.assessment.sufficiency import validation_size
 from foldproof.runner.execution.environment import versions
-from foldproof.spec.base import Label, Resamples, Section, Seed, Share
-from foldproof.spec.data import OutcomeKind, Reading
+from foldproof.spec.data import OutcomeKind
 
 SET, SAMPLE = "primary", "evaluation"
 MOST_LEVELS = {"subgroup": 50, "centre": 1000}
 # All that a score which only ranks can give.
 RANKING = {"metric": ("", "auc", "ap"), "curve": ("roc", "precision_recall")}
-
-
-def _several(value: Any) -> list:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-Labels = Annotated[list[Label], BeforeValidator(_several)]
-
-
-class _Options(Section):
-    outcome: Label
-    risk: Annotated[Labels, Field(min_length=1)]
-    kind: OutcomeKind | None
-    classes: Labels
-    positive: Label | None
-    scale: Scale
-    group: Label | None
-    subgroup: Labels
-    centre: Label | None
-    threshold: Annotated[list[Share], BeforeValidator(_several)]
-    resamples: Resamples
-    seed: Seed
-    read: Reading
-    fail_on: Literal["error", "warning"]
 
 
 def evaluate(
@@ -81,9 +56,8 @@ def evaluate(
     The first model is the reference for comparisons. `read` takes the keys of a spec's
     `data.read`. Nothing here shows how the predictions were made, so leakage is not checked.
     """
-    read = dict(read or {})
-    options = _checked(locals())
-    record = _record(read_table(data, options.read), options)
+    options = checked(locals() | {"read": reading.options(read)})
+    record = _record(reading.read_table(data, options.read), options)
     audit = verdict(record, options.fail_on)
     folder = None if out is None else Path(out)
     if folder:
@@ -92,43 +66,8 @@ def evaluate(
     return Result(audit, record, folder)
 
 
-def _checked(given: dict[str, Any]) -> _Options:
-    try:
-        return _Options(**{name: given[name] for name in _Options.model_fields})
-    except ValidationError as error:
-        problems = [
-            Problem(
-                ".".join(key for key in fault["loc"] if isinstance(key, str)) + f": {fault['msg']}",
-                "write 10% as 0.1" if fault["loc"][0] == "threshold" else "correct that option",
-            )
-            for fault in error.errors()
-        ]
-        raise InputError(*problems) from None
-
-
-def _with_column_names(table: Table, options: _Options) -> _Options:
-    """The options, with each column spelled as the file spells it."""
-    problems: list[Problem] = []
-
-    def find(name: str | None) -> str | None:
-        try:
-            return name and table.find(name)
-        except InputError as error:
-            problems.extend(error.problems)
-            return name
-
-    names: dict[str, Any] = {k: find(getattr(options, k)) for k in ("outcome", "group", "centre")}
-    names |= {k: list(dict.fromkeys(map(find, getattr(options, k)))) for k in ("risk", "subgroup")}
-    if names["outcome"] in names["risk"]:
-        message = f"column {names['outcome']!r} is both the outcome and a prediction"
-        problems.append(Problem(message, "check --outcome and --risk", table.file))
-    if problems:
-        raise InputError(*problems)
-    return options.model_copy(update=names)
-
-
-def _record(table: Table, options: _Options) -> Record:
-    options = _with_column_names(table, options)
+def _record(table: Table, options: Options) -> Record:
+    options = with_column_names(table, options)
     digest = fingerprint(table.frame)
     target, outcome = read_outcome(
         table,
@@ -160,7 +99,7 @@ def _record(table: Table, options: _Options) -> Record:
     if options.scale == "score":
         tables = {name: _ranking_only(part) for name, part in tables.items()}
     provenance = Provenance(
-        "evaluate",
+        as_command(table.file, options),
         datetime.now(UTC).isoformat(timespec="seconds"),
         data_file=table.file,
         reading=table.description,
@@ -244,7 +183,7 @@ def _ranking_only(table: pd.DataFrame) -> pd.DataFrame:
 
 def _notes(
     table: Table,
-    options: _Options,
+    options: Options,
     target: Target,
     flow: pd.DataFrame,
     metrics: pd.DataFrame,

@@ -1,6 +1,7 @@
 """The outcome column of a predictions file: its kind, its classes, and which is the event."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,17 @@ def categories(table: Table, name: str, levels: Sequence[str] = ()) -> pd.Series
 
 
 def numbers(table: Table, name: str) -> np.ndarray:
-    return read_column(table, name, Column(type="number"))[0].to_numpy(dtype=float)
+    try:
+        return read_column(table, name, Column(type="number"))[0].to_numpy(dtype=float)
+    except InputError as error:
+        raise InputError(*map(_without_a_spec, error.problems)) from None
+
+
+def _without_a_spec(problem: Problem) -> Problem:
+    """The reader's advice to declare a column cannot be followed here."""
+    if "`type:" not in problem.remedy and "`data.columns" not in problem.remedy:
+        return problem
+    return replace(problem, remedy="correct it; if it means missing, list it in --missing")
 
 
 def read_outcome(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -107,7 +107,7 @@ def _labels(table: Table, name: str, target: Target) -> np.ndarray | None:
 def _risks(table: Table, name: str, scale: Scale) -> np.ndarray:
     texts = table.frame[name]
     if texts.dtype == "str" and texts.dropna().str.endswith("%").all() and texts.count():
-        bare = Table(**vars(table) | {"frame": texts.str.rstrip("% ").to_frame()})
+        bare = replace(table, frame=texts.str.rstrip("% ").to_frame())
         values, scale = numbers(bare, name), "percent"
     else:
         values = numbers(table, name)

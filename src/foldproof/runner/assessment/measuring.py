@@ -10,15 +10,17 @@ import numpy as np
 from foldproof.runner.assessment import notes
 from foldproof.runner.assessment.jobs import Job
 from foldproof.runner.assessment.plotting import CurveSet
-from foldproof.stats.bootstrap import resample, summarise
+from foldproof.stats.bootstrap import resample, summarise, widened
 from foldproof.stats.differences import delong, placements, wald
 from foldproof.stats.labels import confusion
 from foldproof.stats.metrics import METRICS, Compute, Metric, available, describe, threshold_names
 from foldproof.stats.scored import Draws, Scored
 
 # Compared fold by fold, where the outcome and the models give them.
-FOLD_METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "auc", "macro_auc", "brier")
-FOLD_METRICS += ("log_loss", "rmse", "mae", "r2")
+FOLD_METRICS = (
+    *("accuracy", "balanced_accuracy", "macro_f1", "auc", "macro_auc", "brier", "log_loss"),
+    *("rmse", "mae", "r2"),
+)
 
 
 class Figure(NamedTuple):
@@ -120,7 +122,10 @@ def _resampled(
             for key, values in resample(scored, job.units[rows], job.plan, statistics).items():
                 total[key] = total.get(key, 0) + values
         means.append({key: values / len(repeats) for key, values in total.items()})
-    return {key: np.stack([mean[key] for mean in means]) for key in statistics}
+    stacked = {key: np.stack([mean[key] for mean in means]) for key in statistics}
+    if job.independent:
+        return stacked
+    return {key: widened(values, job.plan.units) for key, values in stacked.items()}
 
 
 def _delong_spread(scored: Scored) -> list[float]:

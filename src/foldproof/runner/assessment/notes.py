@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldproof.runner.assessment.jobs import Job
-from foldproof.stats.bootstrap import BUNDLES, MOST_UNITS
+from foldproof.stats.bootstrap import BUNDLES, FEW_GROUPS, MOST_UNITS
 from foldproof.stats.calibration import CLIP
 from foldproof.stats.ranking import BANDS, EXACT_ROWS
 from foldproof.stats.scored import Scored
 
-FEW_GROUPS = 20
 CALIBRATION = ("calibration_intercept", "calibration_slope")
 
 
@@ -20,7 +19,9 @@ def on_method(job: Job, imputations: int, rows: int) -> str:
     if units < 2:
         said.append(f"there is one {unit}, so there are no intervals")
     elif units < FEW_GROUPS and not job.independent:
-        said.append(f"intervals resample only {units} groups, and may be too narrow")
+        said.append(
+            f"with only {units} groups, intervals are widened by Student's t, and are rough"
+        )
     if job.plan.bundled:
         said.append(
             f"with over {MOST_UNITS:,} {unit}s, the bootstrap resamples {BUNDLES:,} random"
@@ -64,7 +65,7 @@ class Explainer:
         if level is not None and not self.counts[level]:
             return f"no row is of class {self.classes[level]}"
         if np.count_nonzero(self.counts) < 2:
-            return f"every row is of class {self.classes[self.counts.argmax()]}"
+            return f"every row is of class {self.classes[int(self.counts.argmax())]}"
         if name == "calibration_slope" and level is not None:
             if not np.ptp(self._risk(level)):
                 return "the risks do not vary"
@@ -106,4 +107,4 @@ class Explainer:
         return self.scored.probabilities[:, level]
 
     def _names(self, chosen: np.ndarray) -> str:
-        return ", ".join(self.classes[level] for level in np.flatnonzero(chosen))
+        return ", ".join(self.classes[level] for level in np.flatnonzero(chosen).tolist())

@@ -21,8 +21,15 @@ from foldproof.runner.assessment.jobs import (
 from foldproof.runner.assessment.measuring import Measures, measure
 from foldproof.stats.bootstrap import Resampling
 
-TABLES = ("metrics", "metric_notes", "confusion", "curves", "comparisons")
-TABLES += ("centres", "centres_pooled")
+TABLES = (
+    "metrics",
+    "metric_notes",
+    "confusion",
+    "curves",
+    "comparisons",
+    "centres",
+    "centres_pooled",
+)
 Key = tuple[str, str, str]
 
 
