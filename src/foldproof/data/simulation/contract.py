@@ -86,12 +86,15 @@ class _Draw:
 
     def design(self, first_id: int) -> None:
         data, numbers = self.spec.data, np.arange(self.rows)
+        members = numbers // ROWS_PER_GROUP if data.group else numbers
+        # A group's rows share one time and one centre, so that no sample parts them.
         if data.time:
-            # Time runs down the table, so a group's rows are of one period.
-            values = self.domains[data.time].values(normal_scores(numbers))
-            self.columns[data.time] = values
+            evenly = 2 * normal_scores(np.unique(members))
+            self.columns[data.time] = self.domains[data.time].values(evenly)[members]
+        for split in self.spec.splits.values():
+            if split.kind == "centres":
+                self.columns[split.column] = self.columns[split.column][members]
         if data.group and not self.domains[data.group].levels:
-            members = self._within_periods(numbers // ROWS_PER_GROUP)
             self.columns[data.group] = self.domains[data.group].names(members + first_id)
         if data.id:
             self.columns[data.id] = self.domains[data.id].names(numbers + first_id)
@@ -99,15 +102,6 @@ class _Draw:
             levels = self.domains[data.synthetic.column].levels or ["0", "1"]
             flags = sorted(levels, key=lambda level: loose_key(level) in ("1", "yes", "y"))
             self.columns[data.synthetic.column] = np.where(numbers % 5, flags[0], flags[-1])
-
-    def _within_periods(self, members: np.ndarray) -> np.ndarray:
-        """Splits any group that would lie on both sides of a later sample's start."""
-        later = any(s.kind == "later" and not s.same_patients for s in self.spec.splits.values())
-        if not later or not self.spec.data.time:
-            return members
-        times = self.columns[self.spec.data.time]
-        starts = np.r_[False, (np.diff(members) != 0) | (times[1:] != times[:-1])]
-        return np.cumsum(starts)
 
     def work_backwards(self, name: str) -> None:
         """Sets a derived column's first source so that it gives the value that was drawn."""

@@ -49,7 +49,7 @@ class Domain:
         if self.type == "text":
             return self.names(score.argsort())
         if self.type == "date":
-            days = np.floor((ndtr(score) - EARLIER) * DAYS)
+            days = np.floor((ndtr(score / 2) - EARLIER) * DAYS)
             return (self.turn + pd.to_timedelta(days, unit="D")).to_numpy()
         low, high = self.limits
         if self.usual:
