@@ -75,6 +75,10 @@ class Table:
     def wide(self) -> bool:
         return len(self.header) > 7
 
+    def beside(self, cell: Cell) -> bool:
+        """Whether there is room for the cell's interval on its estimate's line."""
+        return len(self.header) <= 4 and bool(cell.interval and cell.detail)
+
     def body(self) -> list[list[Cell] | str]:
         return [
             row if isinstance(row, str) else [Cell(c) if isinstance(c, str) else c for c in row]

@@ -43,7 +43,7 @@ def _profile(view: View, terms: pd.DataFrame, index: int) -> Iterator[Block]:
     known = not pd.isna(case["observed"]) and case["observed"] != ""
     yield Paragraph(
         joined(
-            f"Prediction of {view.model(case['model'])}: {', '.join(said)}",
+            f"Prediction of {view.the_model(case['model'])}: {', '.join(said)}",
             f"Observed: {_value(case['observed'])}" if known else "",
             f"Fidelity {number(case['fidelity'], 2)}, stability {number(case['jaccard'], 2)}",
         )

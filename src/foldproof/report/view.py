@@ -1,5 +1,7 @@
 """A record as a report may show it: suppressed tables, and the names that readers see."""
 
+import re
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -7,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from foldproof.record.record import Record
-from foldproof.record.tables import KEY, SHARED
+from foldproof.record.tables import INTERVAL, KEY, SHARED
 from foldproof.report import wording
 from foldproof.report.document import Cell
 from foldproof.report.suppression import (
@@ -144,7 +146,9 @@ class View:
     def _figures(self) -> dict[tuple[str, ...], tuple[float, ...]]:
         metrics = self.table("metrics")
         keys = metrics[[*KEY, "subset", "class", "metric"]].to_numpy().tolist()
-        values = metrics[["estimate", "low", "high", "n"]].astype(float).to_numpy().tolist()
+        known = self.record.tables["metrics"]["estimate"].notna().to_numpy()
+        figures = metrics[list(INTERVAL)].assign(withheld=known & metrics["estimate"].isna())
+        values = figures.to_numpy(float).tolist()
         return dict(zip(map(tuple, keys), map(tuple, values), strict=True))
 
     def figure(
@@ -157,13 +161,14 @@ class View:
         class_: str = "",
         predictor_set: str | None = None,
     ) -> tuple[float, ...]:
-        """Estimate, low, high and n; NaN where there is none."""
+        """Estimate, low, high, and 1 if they are withheld; NaN where there is none."""
         key = (predictor_set or self.primary, model, sample, subset, class_, metric)
         return self._figures.get(key, (np.nan,) * 4)
 
     def cell(self, metric: str, model: str, sample: str, **where: str) -> Cell:
-        estimate, low, high, _ = self.figure(metric, model, sample, **where)
-        return wording.interval(estimate, low, high, 0 if metric in COUNT_METRICS else 3)
+        estimate, low, high, withheld = self.figure(metric, model, sample, **where)
+        cell = wording.interval(estimate, low, high, 0 if metric in COUNT_METRICS else 3)
+        return replace(cell, text=wording.WITHHELD) if withheld == 1 else cell
 
     def quote(self, metric: str, model: str, sample: str, **where: str) -> str:
         cell = self.cell(metric, model, sample, **where)
@@ -202,7 +207,8 @@ class View:
     def the_model(self, name: str) -> str:
         """A model inside a sentence. A label may be a proper name, so most keep their capital."""
         label = self.model(name)
-        return wording.lower(label) if label.partition(" ")[0] in _COMMON_WORDS else label
+        article = "the " * label.endswith((" ensemble", " forest", " machine", " network"))
+        return article + (wording.lower(label) if label.split(" ")[0] in _COMMON_WORDS else label)
 
     def level(self, name: str) -> str:
         """A class, with the outcome's name where a bare 1 or "yes" would say nothing."""
@@ -250,7 +256,7 @@ class View:
     def _withheld(self) -> set[int]:
         """Large counts that the tables withhold, because they would give a small one away."""
         withheld: set[int] = set()
-        for name, column in (("flow", "remaining"), ("metrics", "n")):
+        for name, column in (("flow", "remaining"), ("metrics", "n"), ("splits", "n")):
             if name in self.record.tables:
                 shown = set(self.table(name)[column].dropna())
                 withheld |= set(self.record.tables[name][column].dropna()) - shown
@@ -258,7 +264,15 @@ class View:
 
     def text(self, text: str) -> str:
         """A sentence written elsewhere, with its small counts withheld."""
-        return mask_text(text, self.minimum, self._withheld) if self.minimum > 1 else text
+        if self.minimum < 2:
+            return text
+        if self.withholds_a_class:
+            text = re.sub(r"\d[\d,]* (?=in the rarest class)", "* ", text)
+        return mask_text(text, self.minimum, self._withheld)
+
+    @cached_property
+    def withholds_a_class(self) -> bool:
+        return any(self.table(name)["n"].isna().any() for name in ("supports", "splits"))
 
     @property
     def withheld_note(self) -> str:

@@ -7,7 +7,8 @@ from io import StringIO
 from foldproof.report.document import Cell, Table
 from foldproof.report.wording import absent, printable
 
-_NUMBER = re.compile(r"-?\d[\d,]*(\.\d+)?(e[-+]?\d+)?")
+_GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
 def inert(text: str) -> str:
@@ -25,6 +26,7 @@ def to_csv(table: Table, stamp: str) -> bytes:
     split = [any(row[index].interval for row in rows) for index in range(len(table.header))]
     header = ["Group"] * grouped
     for name, three in zip(table.header, split, strict=True):
+        name = name.replace("\n", " ")
         header += [name, f"{name}, low", f"{name}, high"] if three else [name]
     lines, group = [header + ["Stamp"] * bool(stamp)], ""
     for row in body:
@@ -44,4 +46,5 @@ def _fields(cell: Cell, three: bool) -> list[str]:
     if cell.interval:
         return ["" if absent(value) else f"{value:.10g}" for value in cell.interval]
     text = f"{cell.text} ({cell.detail})" if cell.text and cell.detail else cell.text or cell.detail
+    text = text.replace(",", "") if _GROUPED.fullmatch(text) else text.replace("\u00a0", " ")
     return [text, "", ""] if three else [text]

@@ -100,6 +100,11 @@ def _border(side: str, size: int, colour: str = INK, space: int = 0) -> str:
     return f'<w:{side} w:val="single" w:sz="{size}" w:space="{space}" w:color="{colour}"/>'
 
 
+def _length(table: Table, cell: Cell) -> float:
+    lengths = (len(cell.text), 0.8 * len(cell.detail))
+    return sum(lengths) + 6 if table.beside(cell) else max(lengths)
+
+
 def _widths(table: Table, rows: list[list[Cell]]) -> list[int]:
     """In twips. Numbers get the room that they need, and words share the rest."""
     needs: Sequence[float] = table.widths or [
@@ -109,7 +114,7 @@ def _widths(table: Table, rows: list[list[Cell]]) -> list[int]:
             *(
                 min(
                     18 if table.wide else 30,
-                    max(len(row[index].text), 0.8 * len(row[index].detail)),
+                    _length(table, row[index]),
                 )
                 for row in rows
             ),
@@ -204,7 +209,9 @@ class _Writer:
             if isinstance(row, str):
                 lines.append(line([_run(row, True)], True, f'<w:gridSpan w:val="{len(widths)}"/>'))
             else:
-                lines.append(line([self.cell(cell) for cell in row], block.short))
+                lines.append(
+                    line([self.cell(cell, block.beside(cell)) for cell in row], block.short)
+                )
         borders = _border("top", 10) + _border("bottom", 10) + _border("insideH", 2, "DFE3E8")
         margins = "".join(f'<w:{side} w:w="50" w:type="dxa"/>' for side in ("left", "right"))
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
@@ -217,7 +224,9 @@ class _Writer:
             + _paragraph(_run(block.note), "Note")
         )
 
-    def cell(self, cell: Cell) -> str:
+    def cell(self, cell: Cell, beside: bool) -> str:
+        if beside:
+            return _run(cell.text) + _run(f" ({cell.detail})", colour=GREY)
         parts = [
             cell.text and _run(cell.text, bool(cell.tone), TONES.get(cell.tone, "")),
             cell.detail and _run(cell.detail, colour=GREY, small=True),

@@ -19,7 +19,7 @@ def data(view: View, spec: Spec) -> str:
         generated = f"The file holds rows generated{how}; they were {fate}"
     return joined(
         "A simulated stand-in replaced the data" if view.record.provenance.simulated else "",
-        spec.data.source and f"Data source: {spec.data.source}",
+        spec.data.source and f"Source: {spec.data.source}",
         spec.data.dates and f"Dates: {spec.data.dates}",
         generated,
     )
@@ -56,7 +56,7 @@ def _derivation(view: View, name: str, derived: Derived) -> str:
         case _:
             sign = {"ratio": "/", "product": "×", "difference": "−"}[derived.kind]
             how = f" {sign} ".join(sources) + f"^{derived.power:g}" * (derived.power != 1)
-    return f"The column {name} is {how}"
+    return f"{view.column(name)} was derived as {how}"
 
 
 def preparation(view: View, spec: Spec) -> str:
@@ -115,12 +115,19 @@ def predictors(view: View, spec: Spec) -> str:
 
 
 def sample_size(view: View) -> str:
-    return joined(
-        *(
-            f"For {size.purpose} ({lower(view.sample(size.sample))}), {count(size.rows)} rows were"
-            f" available against a minimum of {count(size.needed)} ({size.method})"
-            for size in view.record.sizes or ()
-            if size.needed is not None
+    by_method: dict[tuple[str, str], list[str]] = {}
+    for size in view.record.sizes or ():
+        if size.needed is not None:
+            by_method.setdefault((size.purpose, size.method), []).append(
+                f"{count(size.rows)} rows against a minimum of {count(size.needed)}"
+                + f" ({lower(view.sample(size.sample))})" * (len(view.samples) > 1)
+            )
+    return view.text(
+        joined(
+            *(
+                f"For {purpose} there were {listed(sizes)}, by {method}"
+                for (purpose, method), sizes in by_method.items()
+            )
         )
     )
 
@@ -132,7 +139,8 @@ def missing_data(view: View, spec: Spec) -> str:
     if len(gaps):
         share = table["missing"].sum() / table["n"].sum()
         amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
-        found = f"{len(gaps)} of {len(table)} predictors had missing values, {amount} of all values"
+        found = f"Of {len(table)} predictors, {len(gaps)} had missing values"
+        found += f", {amount} of all values" * bool(table["missing"].notna().all())
     test = ""
     if len(little := little.dropna(subset="p")):
         row = little.iloc[0]

@@ -77,7 +77,7 @@ def imputation(view: View, spec: Spec, gaps: bool) -> str:
         f" {FITTED_ON[step.fit_on]}, {given.get(step.outcome, 'with all outcomes')}",
         f"{step.imputations} imputations were drawn, and their results pooled"
         * (step.imputations > 1),
-        f"{compared} imputers were compared on training rows; the comparison chose nothing"
+        f"A comparison of {compared} imputers on training rows is reported; it chose nothing"
         * bool(compared),
     )
 
@@ -124,7 +124,9 @@ def models(view: View, spec: Spec) -> str:
     for name in view.models:
         model, label = spec.models[name], view.the_model(name)
         gloss = _model(view, model)
-        described.append(label if gloss.endswith(label) else f"{label} ({gloss})")
+        described.append(
+            label if gloss.endswith(label.removeprefix("the ")) else f"{label} ({gloss})"
+        )
     fits = sum(step.kind == "fit" for step in view.record.steps.values())
     return joined(
         f"The {'models were' if len(described) > 1 else 'model was'} {listed(described, 50)}",

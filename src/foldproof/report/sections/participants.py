@@ -173,6 +173,8 @@ def _characteristics(
 
     for column in columns:
         levels, name = found[column], view.column(column, unit=True)
+        if view.spec and column == view.spec.outcome.column:
+            name = view.spec.outcome.label or name
         p = p_value(tests[column]) if column in tests else ""
         if list(levels) == [""]:
             cells = [levels[""].get(group) for group in groups]
@@ -191,7 +193,7 @@ def _characteristics(
             if len(levels) > MOST_LEVELS:
                 add(f"{INDENT}and {len(levels) - MOST_LEVELS} more", [Cell("")] * len(groups))
         missing = {g: r["missing"] for level in levels.values() for g, r in level.items()}
-        if any(value != 0 for value in missing.values()):
+        if any(missing.get(group, 0) != 0 for group in (["all"] if "all" in groups else groups)):
             add(f"{INDENT}Missing", [Cell(count(missing.get(group, 0))) for group in groups])
     return rows
 
@@ -214,18 +216,19 @@ def _descriptive(view: View) -> Iterator[Block]:
         named = {g: view.sample(g) if by == "sample" else view.level(g) for g in sizes} | {
             "all": "All"
         }
-        header = ["", *(f"{named[g]}\nn = {count(n)}" for g, n in sizes.items())]
+        header = ["Characteristic", *(f"{named[g]}\nn = {count(n)}" for g, n in sizes.items())]
         header += ["p"] * bool(p)
         full = joined(note, f"Tests: {'; '.join(tests['test'].dropna().unique())}" * bool(p))
         parts = [("case-mix", "Case mix of the development and evaluation rows.", columns, True)]
         if by == "outcome":
             caption = "Characteristics of the participants"
+            main = len(columns) if len(columns) <= MOST_MAIN_COLUMNS else MOST_MAIN_COLUMNS // 2
             parts = [
-                ("characteristics", f"{caption}.", columns[:MOST_MAIN_COLUMNS], False),
+                ("characteristics", f"{caption}.", columns[:main], False),
                 (
                     "characteristics-continued",
                     f"{caption}, continued.",
-                    columns[MOST_MAIN_COLUMNS:],
+                    columns[main:],
                     True,
                 ),
             ]
@@ -257,8 +260,7 @@ def _predictors(view: View) -> Iterator[Block]:
 
 
 def _sample_sizes(view: View) -> Iterator[Block]:
-    # The rarest class is the first that suppression withholds.
-    hide = view.table("splits")["n"].isna().any() or any(map(absent, class_sizes(view).values()))
+    hide = view.withholds_a_class
     rows: list[Row] = [
         [
             f"{capital(size.purpose)}, {view.sample(size.sample)}",

@@ -23,7 +23,7 @@ OVERALL = {
     "continuous": ("rmse", "mae", "r2"),
 }
 BY_CLASS = ("precision", "recall", "f1", "auc", "ap")
-INTERVALS = "Estimates, with 95% intervals beneath."
+INTERVALS = "Estimates, with 95% intervals."
 
 
 def sample_heading(view: View, sample: str, subset: str = "all") -> str:
@@ -76,7 +76,8 @@ def _quoted(view: View, sample: str, **where: str) -> str:
 def _range(view: View, sample: str, **where: str) -> str:
     values = [view.figure(view.headline[0], model, sample, **where)[0] for model in view.models]
     values = [value for value in values if not absent(value)] or values
-    return " to ".join(dict.fromkeys(number(end(values)) for end in (min, max)))
+    low, high = number(min(values)), number(max(values))
+    return low if low == high else f"between {low} and {high}"
 
 
 def summary(view: View) -> str:
@@ -111,8 +112,8 @@ def ablation(view: View) -> str:
         sentences.append(
             f"{'Without ' + dropped if dropped else 'With the predictor set ' + name},"
             f" {lower(metric_label(view.headline[0]))} {view.within(view.samples[0])} was"
-            f" {_range(view, view.samples[0], predictor_set=name)}, against"
-            f" {_range(view, view.samples[0])}"
+            f" {_range(view, view.samples[0], predictor_set=name)}; with the set {view.primary} it"
+            f" was {_range(view, view.samples[0])}"
         )
     return joined(*sentences)
 
@@ -121,7 +122,7 @@ def overall(view: View) -> Iterator[Block]:
     metrics = view.measured(OVERALL[view.kind])
     yield Heading("overall", "Overall performance")
     first = lower(metric_label(view.headline[0]))
-    ranges = listed(f"{_range(view, sample)} {view.within(sample)}" for sample in view.samples)
+    ranges = ", and ".join(f"{_range(view, s)} {view.within(s)}" for s in view.samples)
     opening = f"Across the models, {first}" if len(view.models) > 1 else capital(first)
     yield Paragraph(f"{opening} was {ranges}.", see=("performance", "models"))
     yield from model_table(view, "performance", "Performance of each model.", metrics)

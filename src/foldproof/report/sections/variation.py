@@ -8,9 +8,12 @@ from foldproof.report.sections.performance import INTERVALS
 from foldproof.report.view import View, metric_label
 from foldproof.report.wording import (
     ABSENT,
+    capital,
     count,
     interval,
     joined,
+    listed,
+    lower,
     number,
     p_value,
     percent,
@@ -43,7 +46,8 @@ def comparisons(view: View) -> Iterator[Block]:
 
 def _differences(view: View) -> Iterator[Block]:
     table = view.table("comparisons", predictor_set=view.primary)
-    table = table[table["metric"].isin(_main(view, table["metric"].unique(), 2))]
+    metrics = _main(view, table["metric"].unique(), 2)
+    table = table[table["metric"].isin(metrics)]
     if table.empty:
         return
     tests = [test for test in TESTS if (table["test"] == test).any()]
@@ -62,8 +66,24 @@ def _differences(view: View) -> Iterator[Block]:
         " and Bengio's corrected test allows for that" * ("paired_t" in tests),
         "No p-value is adjusted for multiple comparisons",
     )
+    rivals = table[table["metric"] == metrics[0]]
+    rivals = rivals[rivals["test"] == next(test for test in tests if test in set(rivals["test"]))]
+    first = rivals[rivals["sample"] == rivals["sample"].iloc[0]]
+    apart = first[(first["low"] > 0) | (first["high"] < 0)]["model"]
+    yield Paragraph(
+        f"{capital(view.within(first['sample'].iloc[0]))}, the 95% interval for the difference in"
+        f" {lower(metric_label(first['metric'].iloc[0]))} from"
+        f" {view.the_model(first['reference'].iloc[0])} excluded zero for"
+        f" {listed(map(view.the_model, apart)) or 'no model'}.",
+        see=("comparisons",),
+    )
     yield Table(
-        "comparisons", caption, ["Model", "Difference", *map(TESTS.__getitem__, tests)], rows, note
+        "comparisons",
+        caption,
+        ["Model", "Difference", *map(TESTS.__getitem__, tests)],
+        rows,
+        note,
+        supplementary=len(rows) > 12,
     )
 
 

@@ -86,9 +86,17 @@ def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
         text = "Repeats, trees and resamples were reduced, so the figures are not the study's."
         yield Paragraph(text, "Quick run.", tone="bad")
     order = {"error": 0, "warning": 2, "note": 3}
-    for finding in sorted(audit.findings, key=lambda f: 1 if f.waived else order[f.severity]):
-        if full or finding.waived or finding.severity != "note":
+    findings = sorted(audit.findings, key=lambda f: 1 if f.waived else order[f.severity])
+    warnings: dict[str, list[str]] = {}
+    for finding in findings:
+        if full or finding.waived or finding.severity == "error":
             yield finding_paragraph(view, finding, full)
+        elif finding.severity == "warning":
+            warnings.setdefault(finding.rule, []).append(view.text(finding.message))
+    for name, messages in warnings.items():
+        start = "\n" * (len(messages) > 1)
+        lead = f"Warning{'s' * bool(start)} ({name}):"
+        yield Paragraph(start + "\n".join(map(sentence, messages)), lead, tone="warn")
     for rule in audit.rules:
         if rule.status == "unverified":
             reason = sentence(view.text(rule.reason))
