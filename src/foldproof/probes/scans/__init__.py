@@ -71,7 +71,14 @@ def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: A
     target = record.target
     fill("duplicates", "duplicate-rows", lambda: _duplicates(data(), copies()))
     classes = target.classes if target else ()
-    fill("generated", "synthetic-undeclared", lambda: generated(data(), classes, copies()))
+
+    def undeclared() -> Generated:
+        declared, positions = record.rows.synthetic, np.asarray(rows, dtype=int)
+        if declared is not None and declared[positions].any():
+            return find_generated(table, outcome, classes, positions[~declared[positions]])
+        return generated(data(), classes, copies())
+
+    fill("generated", "synthetic-undeclared", undeclared)
     if target and outcome is not None:
         kind = target.kind
         fill("determinations", "outcome-determined", lambda: determinations(data(), kind, copies()))
