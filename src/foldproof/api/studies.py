@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 from joblib import cpu_count
@@ -32,7 +32,7 @@ from foldproof.runner.running import rehearse, run_study
 from foldproof.runner.study import Study
 
 FailOn = Literal["error", "warning"]
-Data = str | Path | pd.DataFrame | None
+Data: TypeAlias = str | Path | pd.DataFrame | None
 
 
 def run(

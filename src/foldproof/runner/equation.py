@@ -48,7 +48,7 @@ def equation(fits: list[Fit]) -> pd.DataFrame:
         raise ValueError("imputations differ in which terms are aliased; drop the rarest predictor")
     back = _unscaling(table, terms)
     estimates = np.array([back @ other.estimate.to_numpy() for other in tables])
-    estimate, low, high = estimates.mean(axis=0), np.nan, np.nan
+    estimate, (low, high) = estimates.mean(axis=0), np.full((2, len(table)), np.nan)
     estimators = [member.parts[0].estimator for member in members]
     if hasattr(first, "covariance_") and not any(e.separated_ for e in estimators):
         covariances = np.array([back @ e.covariance_ @ back.T for e in estimators])

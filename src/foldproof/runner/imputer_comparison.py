@@ -53,7 +53,13 @@ class ImputerComparison:
             for fold, (train, held_out) in enumerate(sides):
                 partition = Partition(rows[train], rows[held_out], 0, fold, "validation")
                 prepared = workflow.prepared(Site(predictor_set, "", partition), [(key, step)])
-                trial = (replace(prepared, inline=True), recipe, [{}], METRICS, workflow.builder)
+                trial: tuple = (
+                    replace(prepared, inline=True),
+                    recipe,
+                    [{}],
+                    METRICS,
+                    workflow.builder,
+                )
                 self.trials[method].append(Task(run_trial, trial, label, key))
 
     @property

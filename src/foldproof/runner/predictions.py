@@ -20,6 +20,11 @@ class Predictions:
     after: tuple[str, ...]
 
     @property
+    def observed(self) -> np.ndarray:
+        assert self.outcome is not None, "only new rows lack outcomes, and they are never scored"
+        return self.outcome
+
+    @property
     def values(self) -> np.ndarray:
         """What a vote averages and a stack learns from, a column for each class."""
         return self.predicted[:, None] if self.probabilities is None else self.probabilities
@@ -41,4 +46,4 @@ class Predictions:
         if builder.rehearsal:
             return dict.fromkeys(names or (), 0.0)
         kind = builder.schema.target.kind
-        return point_metrics(kind, self.outcome, self.predicted, self.probabilities, names)
+        return point_metrics(kind, self.observed, self.predicted, self.probabilities, names)

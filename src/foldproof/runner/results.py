@@ -24,6 +24,11 @@ def stacked(tables: dict[str, list[pd.DataFrame]]) -> Tables:
     return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items() if parts}
 
 
+def _key(planned: Planned) -> dict[str, Any]:
+    site = planned.site
+    return dict(zip(KEY, (site.predictor_set, planned.model, site.sample), strict=True))
+
+
 def split_table(study: Study) -> pd.DataFrame:
     rows, classes = [], study.target.classes
     for sample, partitions in study.samples.items():
@@ -45,8 +50,7 @@ def score_tables(results: Iterable[tuple[Planned, Scored]], classes: int) -> Tab
     predictions, folds = [], []
     for planned, scored in results:
         site, partition = planned.site, planned.site.partition
-        key = dict(zip(KEY, (site.predictor_set, planned.model, site.sample), strict=True))
-        key |= {"repeat": partition.repeat, "fold": partition.fold}  # type: ignore[dict-item]
+        key = _key(planned) | {"repeat": partition.repeat, "fold": partition.fold}
         if scored.predictions:
             table = _prediction_rows(scored.predictions, classes)
             predictions.append(table.assign(**key, imputation=site.imputation))
@@ -69,7 +73,7 @@ def score_tables(results: Iterable[tuple[Planned, Scored]], classes: int) -> Tab
 
 
 def _prediction_rows(made: Predictions, classes: int) -> pd.DataFrame:
-    outcome = np.asarray(made.outcome, dtype=float)
+    outcome = made.observed.astype(float)
     table = pd.DataFrame({"row": made.rows, "outcome": outcome, "predicted": made.predicted})
     for code in range(classes):
         table[f"p{code}"] = np.nan if made.probabilities is None else made.probabilities[:, code]
@@ -115,8 +119,7 @@ def correct_for_optimism(tables: Tables) -> None:
 def tuning_tables(study: Study, searches: Iterable[tuple[Planned, Search]]) -> Tables:
     found: dict[str, list[pd.DataFrame]] = {"tuning": [], "tuning_confusion": []}
     for planned, search in searches:
-        site = planned.site
-        key = dict(zip(KEY, (site.predictor_set, planned.model, site.sample), strict=True))
+        site, key = planned.site, _key(planned)
         partitions = study.samples.get(site.sample, [site.partition])
         shared = len(partitions) == 1 or study.spec.tuning.rows == "evaluation"
         fold = "" if shared else str(partitions.index(site.partition))

@@ -38,7 +38,8 @@ def rehearse(study: Study, record: Record) -> None:
     table = study.frame(pd.DataFrame(blank, columns=study.predictors))
     builder = replace(study.builder, rehearsal=True)
     workflow = Workflow(spec, table, study.cohort.predictors, small.samples, builder)
-    log, memo = _split_log(small), {}  # type: ignore[var-annotated]
+    log = _split_log(small)
+    memo: dict[Task, Any] = {}
     for planned in workflow.scores():
         log.include(evaluate(planned.task, memo).log)
     _finish(workflow, log, record, partial(evaluate, memo=memo))

@@ -131,7 +131,7 @@ def _confusion(trials: list[Trial], name: str, builder: Builder) -> pd.DataFrame
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     for trial in trials:
         if trial.repeat == 0 and (made := trial.predictions.get(name)):
-            np.add.at(counts, (made.outcome, made.predicted.astype(int)), 1)
+            np.add.at(counts, (made.observed, made.predicted.astype(int)), 1)
     cells = pd.MultiIndex.from_product([classes, classes], names=["observed", "predicted"])
     return pd.Series(counts.ravel(), cells, name="count").reset_index().assign(settings=name)
 
@@ -150,14 +150,14 @@ def out_of_fold(trials: list[Trial], choice: Choice, recipe: Recipe) -> tuple[Lo
     )
     total = np.zeros((len(rows), folds[0].values.shape[1]))
     np.add.at(total, position, np.concatenate([made.values for made in folds]))
-    outcome = np.concatenate([np.asarray(made.outcome) for made in folds])[first]
+    outcome = np.concatenate([made.observed for made in folds])[first]
     shape = Predictions(rows, outcome, rows, folds[0].probabilities, ())
     return log, shape.with_values(total / times[:, None], after)
 
 
 def choose_cut(source: tuple[Log, Predictions], threshold: Threshold) -> Cut:
     log, made = Log().include(source[0]), source[1]
-    value = choose_threshold(made.outcome, made.values[:, 1], threshold.method, threshold.target)
+    value = choose_threshold(made.observed, made.values[:, 1], threshold.method, threshold.target)
     name = f"threshold ({threshold.method})"
     chosen = log.saw(
         "choose", name, made.rows, "threshold", inputs=made.after, result=value, outcomes=True

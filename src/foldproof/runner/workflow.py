@@ -154,7 +154,7 @@ class Workflow:
     def cut(self, site: Site, model: str) -> Task | tuning.Cut:
         threshold = self.spec.threshold
         if threshold is None or threshold.at is not None:
-            return tuning.Cut(Log(), threshold and threshold.at)
+            return tuning.Cut(Log(), threshold.at if threshold else None)
         site = replace(site, imputation=0)
         source = self._out_of_fold(site, model, self._choosing_folds(site, threshold.rows))
         return self._task(tuning.choose_cut, (source, threshold), site, model)

@@ -14,7 +14,7 @@ OutcomeKind = Literal["binary", "multiclass", "ordinal", "continuous"]
 class Reading(Section):
     """How to read a file, where its contents leave that open."""
 
-    separator: str | None = Field(None, min_length=1, max_length=1)
+    separator: str | None = Field(default=None, min_length=1, max_length=1)
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     header_line: PositiveInt | None = None
@@ -34,7 +34,7 @@ class Column(Section):
     """Every valid level, in order. The first is the reference."""
     min: float | None = None
     max: float | None = None
-    max_missing: float | None = Field(None, ge=0, le=1)
+    max_missing: float | None = Field(default=None, ge=0, le=1)
     """The largest share of values that may be missing."""
     missing: list[Label] = []
     """Codes that mean "missing" in this column, such as 999."""
@@ -171,7 +171,7 @@ class Data(Section):
     """Where to get the file; shown when it is missing."""
     dates: str | None = None
     """When the data was collected."""
-    fingerprint: str | None = Field(None, pattern=r"^sha256:[0-9a-f]{64}$")
+    fingerprint: str | None = Field(default=None, pattern=r"^sha256:[0-9a-f]{64}$")
     """A hash of the values, whatever the file's format."""
     simulator: Literal["obesity_survey", "child_cohort"] | None = None
     """The stand-in for `--simulate`. Without one, rows are drawn from the contract."""
@@ -232,7 +232,7 @@ class Band(Section):
 class Outcome(Section):
     column: Label
     kind: OutcomeKind
-    classes: list[Label] = Field([], max_length=100)
+    classes: list[Label] = Field(default=[], max_length=100)
     """Every class, in order. For a binary outcome the second is the event."""
     bands: list[Band] = []
     """Cut a number into the classes: the upper end of each but the last."""

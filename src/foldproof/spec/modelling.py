@@ -23,7 +23,7 @@ class Impute(_Step):
     kind: Literal["impute"]
     method: Imputer = "median"
     settings: Settings = {}
-    imputations: int = Field(1, ge=1, le=100)
+    imputations: int = Field(default=1, ge=1, le=100)
     """More than one is multiple imputation, with pooled coefficients and performance."""
     outcome: Literal["never", "training", "all"] = "never"
     """Whose outcomes the imputer is given. `all` leaks."""

@@ -23,7 +23,7 @@ class SampleSize(Section):
 
     r2: Share | None = None
     """Cox-Snell R² for classes, R² for a number."""
-    auc: float | None = Field(None, gt=0.5, lt=1)
+    auc: float | None = Field(default=None, gt=0.5, lt=1)
 
 
 class Shap(Section):
@@ -36,8 +36,8 @@ class Shap(Section):
 
 class Lime(Section):
     cases: PositiveInt = 40
-    seeds: int = Field(20, ge=2)
-    samples: int = Field(5000, ge=100)
+    seeds: int = Field(default=20, ge=2)
+    samples: int = Field(default=5000, ge=100)
     terms: PositiveInt = 15
     top: PositiveInt = 10
 
@@ -57,7 +57,7 @@ class Leakage(Section):
     """Columns that may reach no step, nor may anything derived from them."""
     outcome_in_imputation: Literal["never", "training"] = "never"
     """`training` accepts training outcomes that move only training rows."""
-    examples: int = Field(10, ge=1, le=1000)
+    examples: int = Field(default=10, ge=1, le=1000)
     """How many edits each property test tries."""
 
 
@@ -87,7 +87,7 @@ class Deviation(Section):
 class Report(Section):
     describe: list[Label] | None = None
     """The columns of the descriptive table; the first set's predictors unless given."""
-    min_count: int = Field(0, ge=0)
+    min_count: int = Field(default=0, ge=0)
     """Suppress counts of people below this."""
     answers: dict[Label, Text] = {}
     """The authors' text for TRIPOD+AI items, by item id."""
