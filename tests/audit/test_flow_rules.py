@@ -157,9 +157,16 @@ def test_a_bootstrap_repeats_what_learns_from_outcomes(script, kind, repeated, e
 
 def test_undersampling_inside_a_bootstrap_is_no_fault(script):
     drawn = np.random.default_rng(0).choice(script.every, 100)
-    fit = script.step("fit", drawn[:30], script.step("resample", drawn))
-    script.score(script.every, fit, role="optimism")
+    for rows in (script.every, drawn):
+        fit = script.step("fit", rows[:30], script.step("resample", rows))
+        script.score(script.every, fit, role="optimism")
     assert script.errors() == []
+
+
+def test_rows_that_a_sampler_left_out_are_not_held_out(script):
+    fit = script.step("fit", script.train, script.step("resample", script.every))
+    script.score(script.every, fit, role="apparent")
+    assert script.errors() == ["no-held-out-data"]
 
 
 def test_resampling_the_predictions_corrects_nothing(script):
@@ -217,6 +224,15 @@ def test_whose_outcomes_the_imputer_gets(script, study, spec, rows, severities):
     filled = built.step("transform", getattr(built, rows), imputer, columns=("age", "died"))
     built.score(built.test, built.step("fit", built.train, imputer), filled)
     assert [f.severity for f in built.findings("outcome-in-imputation")] == severities
+
+
+def test_a_bootstrap_imputes_the_original_rows_without_their_outcomes(study):
+    built = study(leakage={"outcome_in_imputation": "training"})
+    for rows in (built.every, np.random.default_rng(0).choice(built.every, 100)):
+        imputer = built.step("impute", rows, columns=("age", "event"), line=1)
+        filled = built.step("transform", built.every, imputer, columns=("age", "event"), line=1)
+        built.score(built.every, built.step("fit", rows, imputer), filled, role="optimism")
+    assert built.errors() == ["outcome-in-imputation"]
 
 
 def test_only_an_uncalibrated_member_warns(script):

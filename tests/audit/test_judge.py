@@ -149,6 +149,15 @@ def test_waivers_must_cover_the_whole_finding(study, scopes, waived):
     assert bool(built.findings("unused-waiver")) != waived
 
 
+def test_a_witness_does_not_narrow_what_a_waiver_must_cover(study):
+    rule, scope = "preprocessing-not-nested", {"columns": ["age"], "models": ["a"]}
+    built = study(waivers=[{"rule": rule, "scope": scope, "reason": "Harmless."}])
+    built.model()
+    example = Counterexample(rule, "it moved", "preprocessing.0", "age", model="a")
+    built.record.replays[0].counterexamples = [example]
+    assert built.errors() == [rule]
+
+
 def test_an_unused_waiver_warns(study):
     built = study(waivers=[{"rule": "row-overlap", "scope": "all", "reason": "Once needed."}])
     built.model()

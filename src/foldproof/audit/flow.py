@@ -67,10 +67,17 @@ class Flow:
             # A sampler or a calibrator may hold rows of the resample that the fit never got.
             others = graph.behind(step, ("resample", "calibrate"), CHOICES)
             fits = graph.behind(step, ("fit",), (*SCREENS, "fit"))
-            fits = fits + [other for other in others if self._has_repeats(other)]
+            if any(map(self._has_repeats, fits + others)):  # Else this is the apparent fit.
+                others = [other for other in others if self._within_resample(other, step)]
+            fits = fits + others
         else:
             fits = graph.behind(step, MODELS, SCREENS)
         return Trail(step, role, graph.rows(step), Rows.union(map(graph.rows, fits)))
+
+    def _within_resample(self, step: Step, score: Step) -> bool:
+        """A resample repeats some rows of the original sample, and lacks others."""
+        lacks_some = self.graph.rows(score) - self.graph.rows(step)
+        return self._has_repeats(step) and (bool(lacks_some) or self._has_repeats(score))
 
     def _has_repeats(self, step: Step) -> bool:
         return step.rows is not None and len(step.rows) > self.graph.rows(step).count
@@ -141,6 +148,15 @@ class Flow:
             steps = self.graph.behind(trail.step, kinds, CHOICES)
             found += self.seen(trail, [step for step in steps if step.place not in places])
         return found
+
+    @cached_property
+    def _leaking_samplers(self) -> set[Place | None]:
+        return {exposure.step.place for exposure in self.exposures(("resample",))}
+
+    def resampled_first(self, step: Step) -> bool:
+        """Oversampling before the split puts copies of a row on both sides. That is one leak."""
+        samplers = self.graph.behind(step, ("resample",), SCREENS)
+        return any(sampler.place in self._leaking_samplers for sampler in samplers)
 
     def refitted(self, exposure: Exposure) -> bool:
         """The step saw scored rows and no others."""

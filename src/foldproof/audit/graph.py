@@ -30,8 +30,8 @@ class Graph:
                 self._of_kind[step.kind] |= 1 << index
 
     def _signature(self, step: Step) -> Hashable:
-        # Predictions are judged by which fit made them.
-        made_by = step.inputs if step.kind in ("predict", "calibrate") else ()
+        # Like fits share a bit whatever fed them, or a loop of epochs would be quadratic.
+        made_by = () if step.kind == "fit" else step.inputs
         return (
             *(step.kind, step.name, id(step.rows), step.columns, step.outcomes, step.place),
             *(step.generated, step.weighted, step.role, step.predictor_set, step.model),
@@ -43,6 +43,10 @@ class Graph:
         if id(step.rows) not in self._rows:
             self._rows[id(step.rows)] = Rows() if step.rows is None else Rows.at(step.rows)
         return self._rows[id(step.rows)]
+
+    def twin(self, step: Step) -> Step:
+        """The step that stands for this one among ancestors."""
+        return self._distinct[self._index[step.id]]
 
     def identity(self, step: Step) -> Hashable:
         """Equal for steps that are alike, and have like ancestors."""

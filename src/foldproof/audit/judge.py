@@ -24,7 +24,8 @@ def judge(record: Record, *, fail_on: Literal["error", "warning"] = "error") -> 
         verdict = _verdict(rule, record, flow)
         found = [waive(record, finding) for finding in merge(record, rule.name, verdict.hits)]
         result = _result(rule, verdict, in_order(found))
-        if result.status in ("failed", "waived") or (result.status == "passed" and not found):
+        only_noted = found and all(finding.severity == "note" for finding in found)
+        if verdict.applies and not only_noted and result.status != "unverified":
             decided.add(rule.name)
         results.append(result)
         findings += found
@@ -85,7 +86,9 @@ def _result(rule: Rule, verdict: Verdict, findings: list[Finding]) -> RuleResult
     if verdict.undecided and not any(finding.severity == "error" for finding in open_faults):
         return RuleResult(rule.name, "unverified", verdict.undecided)
     if open_faults:
-        return RuleResult(rule.name, "failed", open_faults[0].message)
+        first = open_faults[0]
+        mild = "warning: " if first.severity == "warning" else ""
+        return RuleResult(rule.name, "failed", mild + first.message)
     if faults:
         return RuleResult(rule.name, "waived", faults[0].waiver_reason or "")
     return RuleResult(rule.name, "passed" if verdict.applies else "not-applicable", verdict.reason)

@@ -1,6 +1,10 @@
 """Turns a rule's hits into one finding for each place, and puts findings in order."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from typing import Any, get_args
 
 from foldproof.audit.verdict import Hit
@@ -17,10 +21,18 @@ def merge(record: Record, rule: str, hits: Sequence[Hit]) -> list[Finding]:
     # A counterexample that knows no place backs up the first sighting that does.
     fallback = next((hit.place for hit in hits if hit.place), None)
     groups: dict[tuple[Location, str], list[Hit]] = {}
+    locate = cache(lambda place: _tidy(record.locate(place)))
     for hit in hits:
-        location = record.locate(hit.place or fallback)
+        location = locate(hit.place or fallback)
         groups.setdefault((location, hit.message if hit.separate else ""), []).append(hit)
     return [_finding(rule, location, group) for (location, _), group in groups.items()]
+
+
+def _tidy(location: Location) -> Location:
+    """`extends: ../base.yaml` leaves a path that code scanning cannot match to a file."""
+    if ".." not in Path(location.file).parts:
+        return location
+    return replace(location, file=os.path.normpath(location.file))
 
 
 def _finding(rule: str, location: Location, hits: list[Hit]) -> Finding:
@@ -50,7 +62,9 @@ def _evidence(hits: list[Hit]) -> dict[str, Any]:
         names += [name for hit in hits for name in hit.evidence.get(key, ())]
         if any(names):
             evidence[key] = list(dict.fromkeys(filter(None, names)))
-    if columns := [column for hit in hits for column in hit.columns]:
+    if columns := [
+        name for names in dict.fromkeys(tuple(h.columns) for h in hits) for name in names
+    ]:
         evidence["columns"] = list(dict.fromkeys(columns))
     return evidence | {"outcomes_involved": any(hit.outcomes for hit in hits)}
 

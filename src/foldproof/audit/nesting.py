@@ -16,16 +16,17 @@ _ROWS = {
 }
 
 
-def exposure_hits(flow: Flow, exposures: Iterable[Exposure], verb: str, fix: str) -> list[Hit]:
-    """Each message reads "STEP VERB ROWS", such as "StandardScaler learned from held-out rows"."""
+def exposure_hits(flow: Flow, exposures: Iterable[Exposure], message: str, fix: str) -> list[Hit]:
+    """The message has a place for the step's name, and one for what its rows are."""
     served_by = cache(flow.served_by)
     return [
         Hit(
-            f"{exposure.step.name} {verb} {_ROWS[exposure.trail.role]}",
+            message.format(exposure.step.name, _ROWS[exposure.trail.role]),
             fix,
             exposure.step.place,
             rows=exposure.rows,
             scores=served_by(end) if end.kind == "predict" else (end,),
+            columns=() if exposure.step.kind in CHOICES else exposure.step.columns,
             outcomes=exposure.step.outcomes or exposure.step.kind in (*CHOICES, "resample"),
         )
         for exposure in exposures
@@ -42,7 +43,8 @@ def nesting_verdict(flow: Flow, hits: list[Hit], kinds: Kinds, noun: str, claim:
     scores = counted(len(flow.estimates), "score")
     if not steps:
         return Verdict(f"no {noun} was observed behind {scores}", hits, undecided=lost)
-    inner = " and in their inner and out-of-fold partitions" if flow.inner else ""
+    nested = flow.inner and "choose" not in kinds
+    inner = " and in their inner and out-of-fold partitions" if nested else ""
     reason = f"checked {counted(len(steps), noun)} behind {scores}{inner}: {claim}"
     return Verdict(reason, hits, undecided=lost)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from foldproof.audit.verdict import About, Hit, Verdict
 from foldproof.audit.wording import counted
@@ -15,22 +16,18 @@ def counterexamples(record: Record, rule: str) -> Iterator[Counterexample]:
 
 
 def witnessed(example: Counterexample, message: str, fix: str) -> Hit:
-    labels = {"models": example.model, "predictor_sets": example.predictor_set}
-    evidence = {
+    # The column is one example of many, so it is not among the `columns` that a waiver may list.
+    evidence: dict[str, Any] = {
         "witness": example.witness,
+        "column": example.column,
         "row": example.row,
         "values_moved": example.values_moved,
         "row_count": example.rows_changed,
-        **{key: [name] for key, name in labels.items() if name},
     }
-    return Hit(
-        message,
-        fix,
-        example.place,
-        columns=[example.column] if example.column else [],
-        outcomes=example.outcomes,
-        evidence={key: value for key, value in evidence.items() if value},
-    )
+    if f"{example.place}.".startswith(f"models.{example.model}."):
+        evidence["models"] = [example.model]
+    evidence = {key: value for key, value in evidence.items() if value}
+    return Hit(message, fix, example.place, outcomes=example.outcomes, evidence=evidence)
 
 
 def replay_hits(record: Record, rule: str, message: str, fix: str) -> list[Hit]:
@@ -43,13 +40,13 @@ def with_replays(record: Record, about: About, verdict: Verdict) -> Verdict:
     for name in about.replays:
         replays = [replay for replay in record.replays if replay.property == name]
         # A script's hand-written steps show only in replays.
-        if not replays and record.producer == "trace":
+        if not replays and record.producer == "trace" and name != "dropped-columns":
             undecided = undecided or f"the {name} replay did not run"
         for replay in replays:
             unexplained = replay.status == "violated" and not replay.counterexamples
             if replay.status == "unverified" or unexplained:
                 undecided = undecided or f"the {name} replay was not decided: {replay.reason}"
-        if replays and (held := [replay for replay in replays if replay.status == "held"]):
+        if held := [replay for replay in replays if replay.status == "held"]:
             tried = counted(sum(replay.examples for replay in held), "example")
             rows = counted(max(replay.rows for replay in held), "row")
             reason += f"; the {name} replay held for {tried} on {rows}"

@@ -50,7 +50,7 @@ def synthetic(record: Record) -> Rows:
 
 def only_training_scores(flow: Flow) -> list[Trail]:
     """The reported scores, where none of them is on rows that were ever set aside."""
-    if flow.lost() or any(trail.held_out for trail in flow.scores if trail.role != "validation"):
+    if flow.lost() or any(trail.held_out for trail in flow.estimates):
         return []
     if flow.trails("validation") and not flow.estimates and not flow.from_spec:
         return []  # The script's estimate is its tuning score.

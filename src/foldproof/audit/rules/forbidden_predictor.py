@@ -22,13 +22,15 @@ predictors:
 ```
 """
 
+from dataclasses import replace
 from functools import cache
 
 from foldproof.audit.columns import origins, set_name
 from foldproof.audit.flow import CHOICES, MODELS, PREPARERS, Flow
-from foldproof.audit.replays import replay_hits
+from foldproof.audit.replays import counterexamples, witnessed
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
 from foldproof.audit.wording import counted, listed
+from foldproof.record.observations import Counterexample
 from foldproof.record.record import Record
 from foldproof.record.steps import Step
 from foldproof.spec.study import Spec
@@ -77,7 +79,7 @@ def check(record: Record, flow: Flow) -> Verdict:
                     evidence={"step": step.name},
                 )
             )
-    hits += replay_hits(record, "forbidden-predictor", "a banned column moves the results", FIX)
+    hits += [_replayed(flow, example) for example in counterexamples(record, "forbidden-predictor")]
     kept_out = (
         f"{listed(columns)} never reached {name or 'the model'}"
         for name, columns in bans.items()
@@ -85,6 +87,16 @@ def check(record: Record, flow: Flow) -> Verdict:
     )
     reason = f"checked {counted(len(steps), 'step')}: {'; '.join(kept_out)}"
     return Verdict(reason, hits, undecided=undecided)
+
+
+def _replayed(flow: Flow, example: Counterexample) -> Hit:
+    hit = witnessed(example, "a banned column moves the results", FIX)
+    hit = replace(hit, columns=[example.column] if example.column else [])
+    if not (flow.from_spec and (name := example.predictor_set)):
+        return hit
+    evidence = hit.evidence | {"predictor_sets": [name]}
+    evidence.pop("row_count", None)
+    return replace(hit, place=f"predictors.{name}", evidence=evidence)
 
 
 def _bans(spec: Spec, predictor_set: str) -> dict[str, str]:

@@ -40,7 +40,8 @@ def check(record: Record, flow: Flow) -> Verdict:
         )
         for trail in only_training_scores(flow)
     ]
-    if held_out := sum(bool(trail.held_out) for trail in flow.estimates or flow.scores):
+    trails = flow.estimates or flow.trails("validation")
+    if held_out := sum(bool(trail.held_out) for trail in trails):
         reason = f"{counted(held_out, 'score')} used rows that the model was not fitted on"
         return Verdict(reason, hits, undecided=flow.lost())
     reason = "rows were set aside but also fitted on, which `row-overlap` reports"

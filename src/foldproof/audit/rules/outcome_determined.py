@@ -115,12 +115,12 @@ def _declared(record: Record, spec: Spec, sets: Sets) -> Iterator[Hit]:
 def _searched(record: Record, flow: Flow, found: Determination, sets: Sets) -> Hit:
     columns = set(found.columns)
     fullest, ablations = _holders(columns, sets)
-    strength = "reproduces" if found.exact else "all but defines"
+    strength = "reproduced" if found.exact else "all but defined"
     fits = (step for step in flow.graph.steps if step.kind == "fit")
     hit = Hit(
-        f"{found.formula or listed(found.columns)} {strength} the outcome"
-        f" ({found.metric} {found.score:.3f})",
-        ABLATED if ablations else f"if the outcome is defined by {listed(found.columns)}, {FIX}",
+        f"the outcome is {strength} by {listed(found.columns)}"
+        f" ({found.formula}; {found.metric} {found.score:.3f})",
+        ABLATED if ablations else f"if they are part of the outcome's definition, {FIX}",
         "predictors" if flow.from_spec else next((fit.place for fit in fits), None),
         "error" if found.exact and not ablations and not columns & _earlier(record) else "warning",
         columns=found.columns,

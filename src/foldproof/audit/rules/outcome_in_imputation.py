@@ -40,7 +40,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     holds_outcome = cache(lambda columns: outcome and carrying(record, columns, {outcome}))
     handed = {
         step
-        for step in flow.feeding
+        for step in flow.graph.steps
         if step.kind in ("impute", "transform") and (step.outcomes or holds_outcome(step.columns))
     }
     imputers = [step for step in flow.feeding if step.kind == "impute"]

@@ -33,7 +33,7 @@ FIX = "learn it after the split, from the training rows of each fold alone"
 def check(record: Record, flow: Flow) -> Verdict:
     exposures = [exposure for exposure in flow.exposures(KINDS) if not flow.refitted(exposure)]
     message = "what the model is trained on depends on held-out rows"
-    hits = exposure_hits(flow, exposures, "learned from", FIX)
+    hits = exposure_hits(flow, exposures, "{} learned from {}", FIX)
     hits += replay_hits(record, "preprocessing-not-nested", message, FIX)
     claim = "none learned from training and held-out rows together"
     return nesting_verdict(flow, hits, KINDS, "preprocessing fit", claim)

@@ -33,7 +33,7 @@ FIX = "fit it once, on the training rows, and only apply it to held-out rows"
 def check(record: Record, flow: Flow) -> Verdict:
     exposures = filter(flow.refitted, flow.exposures(KINDS))
     message = "a held-out row's prediction depends on other held-out rows"
-    hits = exposure_hits(flow, exposures, "was fitted again on", FIX)
+    hits = exposure_hits(flow, exposures, "{} was fitted again on {}", FIX)
     hits += replay_hits(record, "preprocessing-refitted", message, FIX)
     claim = "none was fitted on the scored rows alone"
     return nesting_verdict(flow, hits, KINDS, "preprocessing fit", claim)

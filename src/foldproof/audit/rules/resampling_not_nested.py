@@ -30,5 +30,5 @@ KINDS = ("resample",)
 
 def check(record: Record, flow: Flow) -> Verdict:
     fix = "split first, and resample the training rows alone"
-    hits = exposure_hits(flow, flow.exposures(KINDS), "resampled", fix)
+    hits = exposure_hits(flow, flow.exposures(KINDS), "{} was handed {}", fix)
     return nesting_verdict(flow, hits, KINDS, "resampling step", "none saw a held-out row")

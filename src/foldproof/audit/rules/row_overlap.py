@@ -32,17 +32,16 @@ ABOUT = About("L1.1", on_flow=True)
 def check(record: Record, flow: Flow) -> Verdict:
     if not flow.estimates or only_training_scores(flow):
         return without_held_out_rows([], flow.lost())
-    # Oversampling before the split puts copies of a row on both sides. That is one leak.
-    samplers = {exposure.step for exposure in flow.exposures(("resample",))}
-    trails = flow.estimates + [trail for trail in flow.inner if trail.role == "validation"]
-    judged = [
-        trail
-        for trail in trails
-        if samplers.isdisjoint(flow.graph.behind(trail.step, ("resample",), SCREENS))
+    # Folds that tune on the evaluation rows are `tuning-on-evaluation`'s to report.
+    choices = {exposure.step for trail in flow.estimates for exposure in flow.choices(trail)}
+    spent = {score for choice in choices for score in flow.graph.behind(choice, ("score",))}
+    folds = [
+        t for t in flow.inner if t.role == "validation" and flow.graph.twin(t.step) not in spent
     ]
+    judged = [trail for trail in flow.estimates + folds if not flow.resampled_first(trail.step)]
     hits = [hit for trail in judged for hit in _overlaps(flow, trail)]
     if not judged:
-        reason = "rows were resampled before the split, which `resampling-not-nested` reports"
+        reason = "rows were resampled before the split; mend `resampling-not-nested` first"
         return Verdict(reason, applies=False, undecided=flow.lost())
     reason = f"no fit behind {counted(len(judged), 'score')} was handed a held-out row"
     return Verdict(reason, hits, undecided=flow.lost())

@@ -33,7 +33,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     exposures = [exposure for exposure in seen if not flow.refitted(exposure)]
     exposures += _screening_models(flow, seen)
     message = "which predictors the model gets depends on held-out rows"
-    hits = exposure_hits(flow, exposures, "chose predictors with", FIX)
+    hits = exposure_hits(flow, exposures, "{} chose predictors with {}", FIX)
     hits += replay_hits(record, "selection-not-nested", message, FIX)
     claim = "none saw training and held-out rows together"
     return nesting_verdict(flow, hits, ("select",), "selection", claim)

@@ -41,7 +41,10 @@ def check(record: Record, flow: Flow) -> Verdict:
             bases = graph.behind(prediction, MODELS, SCREENS)
             if not bases or any(step.rows is None for step in (meta, prediction, *bases)):
                 undecided = f"the predictions handed to {flow.describe(meta)} could not be traced"
-            in_sample += [graph.rows(prediction) & graph.rows(base) for base in bases]
+            predicted, trained = graph.rows(prediction), Rows.union(map(graph.rows, bases))
+            # A sampler's copies put some rows on both sides; in-sample predictions put them all.
+            if not (flow.resampled_first(prediction) and predicted - trained):
+                in_sample.append(predicted & trained)
         if rows := Rows.union(in_sample) & graph.rows(meta):
             message = f"{meta.name} was trained on predictions for its base models' training rows"
             fix = "train it on out-of-fold predictions"

@@ -31,7 +31,8 @@ FIX = "score real rows only: exclude the generated ones, and oversample inside t
 
 def check(record: Record, flow: Flow) -> Verdict:
     trails = flow.estimates or flow.scores
-    place = "data.synthetic" if flow.from_spec else None
+    key = "data.synthetic" if declared_synthetic(record) else "data.file"
+    place = key if flow.from_spec else None
     if record.provenance.simulated:
         message = "every scored row is simulated, so the figures describe no patient"
         fix = "run without --simulate for figures to report"

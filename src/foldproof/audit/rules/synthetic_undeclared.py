@@ -36,12 +36,12 @@ def check(record: Record, flow: Flow) -> Verdict:
     reason = "a scan for interpolated rows, values off their grid and oversampled copies found none"
     if declared:
         reason += f" to add to the {declared.count:,} declared"
-    if not found.complete:
-        reason += ", in a sample of the rows"
     if not (rows := undeclared_synthetic(record)):
         return Verdict(reason)
     fix = "use the file as it was before oversampling, or declare the rows in `data.synthetic`"
-    count = ("" if found.complete else "at least ") + counted(rows.count, "generated row")
+    count = counted(rows.count, "generated row")
+    if found.further:
+        count = f"at least {count}, and probably about {rows.count + found.further:,},"
     hit = Hit(
         f"the data holds {count} that no spec declares",
         fix,

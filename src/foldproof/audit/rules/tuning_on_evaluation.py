@@ -35,7 +35,7 @@ FIX = "make the choice on inner folds of the training rows, then score untouched
 
 def check(record: Record, flow: Flow) -> Verdict:
     exposures = [exposure for trail in flow.estimates for exposure in _exposures(flow, trail)]
-    hits = exposure_hits(flow, exposures, "made a choice on", FIX)
+    hits = exposure_hits(flow, exposures, "a choice ({}) was made on {}", FIX)
     hits += _reserved_samples(record, flow, {exposure.trail.step.sample for exposure in exposures})
     hits += _winning_scores(flow)
     message = "the chosen settings or the predictions depend on held-out outcomes"

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from typing import get_args
 
+from foldproof.audit.catalogue import RULES
 from foldproof.audit.wording import counted, listed
 from foldproof.record.findings import Audit, Finding, Severity, Status
 from foldproof.record.steps import Location
 
 # Control characters could drive a terminal, reorder a line or break XML.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_LEAKS = {name for name, rule in RULES.items() if rule.about.leakage_type}
 _LISTS = ("columns", "models", "samples", "predictor_sets")
 
 
@@ -44,10 +46,10 @@ def evidence_lines(finding: Finding) -> list[str]:
             facts.append(f"{key}: {listed((f'{k} ({n:,})' for k, n in counts.items()), 12)}")
     if evidence.get("method"):
         facts.append(str(evidence["method"]))
-    if "outcomes_involved" in evidence and finding.severity != "note":
-        facts.append(
-            "outcomes involved" if evidence["outcomes_involved"] else "no outcomes involved"
-        )
+    if evidence.get("outcomes_involved"):
+        facts.append("outcomes involved")
+    elif finding.severity != "note" and finding.rule in _LEAKS:
+        facts.append("no outcomes involved")
     return [line for line in (evidence.get("witness"), "; ".join(facts)) if line]
 
 
@@ -73,5 +75,8 @@ def headline(audit: Audit) -> str:
 
 def tally(audit: Audit) -> str:
     statuses = Counter(rule.status for rule in audit.rules)
-    parts = [f"{statuses[s]:,} {s.replace('-', ' ')}" for s in get_args(Status) if statuses[s]]
+    words = {"not-applicable": "not applicable"}
+    if audit.exit_code != 1:
+        words["failed"] = "failed with only a warning"
+    parts = [f"{statuses[s]:,} {words.get(s, s)}" for s in get_args(Status) if statuses[s]]
     return f"{counted(len(audit.rules), 'rule')}: {', '.join(parts)}" if parts else "no rules"
