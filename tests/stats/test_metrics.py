@@ -97,6 +97,11 @@ def test_a_model_gets_the_metrics_that_its_outputs_allow(simulate):
     assert np.isnan(point_metrics("binary", outcome, None, probabilities, ["f1"])["f1"])
 
 
+def test_a_failed_prediction_is_never_averaged():
+    with pytest.raises(ValueError, match="missing or infinite"):
+        point_metrics("binary", [0, 1, 1], None, [0.2, np.nan, 0.7])
+
+
 def test_averages_run_over_the_classes_present(simulate):
     outcome, predicted, probabilities = simulate(classes=3)
     keep = outcome != 1

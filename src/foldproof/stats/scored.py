@@ -86,7 +86,11 @@ def _given(values: Any) -> np.ndarray | None:
     if values is None:
         return None
     array = np.asarray(values, dtype=float)
-    return None if np.isnan(array).all() else array
+    if np.isfinite(array).all():
+        return array if array.size else None
+    if not np.isnan(array).all():
+        raise ValueError("some predictions are missing or infinite")
+    return None
 
 
 def one_vs_rest(scored: Scored, level: int) -> Scored:

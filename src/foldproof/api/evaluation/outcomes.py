@@ -13,6 +13,7 @@ from foldproof.errors import InputError, Problem
 from foldproof.record.record import Target
 from foldproof.spec.data import Column, OutcomeKind
 
+NUMBER = Column.model_validate({"type": "number"})
 MOST_CLASSES = 100
 # Whole numbers with no more values than this could be classes.
 FEW_VALUES = 10
@@ -21,12 +22,14 @@ PLAIN_PAIRS = (("0", "1"), ("no", "yes"), ("n", "y"), ("f", "t"), ("negative", "
 
 
 def categories(table: Table, name: str, levels: Sequence[str] = ()) -> pd.Series:
-    return read_column(table, name, Column(type="nominal", levels=list(levels) or None))[0]
+    return read_column(
+        table, name, Column.model_validate({"type": "nominal", "levels": list(levels) or None})
+    )[0]
 
 
 def numbers(table: Table, name: str) -> np.ndarray:
     try:
-        return read_column(table, name, Column(type="number"))[0].to_numpy(dtype=float)
+        return read_column(table, name, NUMBER)[0].to_numpy(dtype=float)
     except InputError as error:
         raise InputError(*map(_without_a_spec, error.problems)) from None
 
