@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -21,7 +22,8 @@ from foldproof.models.expectile_kernels import MOST_CLASSES, MOST_ROWS
 from foldproof.models.expectile_tree import ExpectileTree, Growth, rank_columns
 
 _TEMPERATURES = (1e-3, 1e3)
-_ROWS_PER_TASK = 32_768
+_ROWS_PER_TASK = 8192
+_FLOATS = [np.float64, np.float32]
 
 
 class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
@@ -95,10 +97,9 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         values, labels, growth = self._prepare(X, y)
-        ranks, codes = rank_columns(values), self.codes_[labels]
+        ranks, codes = rank_columns(values), self.codes_.astype(np.int16)[labels]
 
-        def grow(seed: int) -> ExpectileTree:
-            counts = self._draw_rows(seed, len(values))
+        def grow(seed: int, counts: np.ndarray) -> ExpectileTree:
             return ExpectileTree.grow(values, ranks, codes, counts, growth, seed)
 
         return self._assemble(grow, self._seeds(), values, labels)
@@ -112,14 +113,15 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
         values, labels, growth = self._prepare(X, y)
         seeds = self._seeds()
         grown = dict(zip(seeds, larger.trees_, strict=False))
-        return self._assemble(lambda seed: grown[seed].pruned(growth), seeds, values, labels)
+        return self._assemble(lambda seed, _: grown[seed].pruned(growth), seeds, values, labels)
 
     def predict_expectile(self, X: ArrayLike) -> np.ndarray:
         """The mean of the trees' expectiles, on the scale of the class codes."""
         check_is_fitted(self)
-        values = validate_data(self, X, reset=False, dtype=np.float64, order="C")
+        values = validate_data(self, X, reset=False, dtype=_FLOATS)
 
         def total(block: np.ndarray) -> np.ndarray:
+            block = np.ascontiguousarray(block, dtype=np.float64)
             return sum((tree.predict(block) for tree in self.trees_), np.zeros(len(block)))
 
         tasks = max(effective_n_jobs(self.n_jobs), len(values) // _ROWS_PER_TASK)
@@ -128,23 +130,24 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of the nearest centroid; a tie goes to the higher class."""
-        distances = self._distances(self.predict_expectile(X))
-        nearest = distances <= distances.min(axis=1, keepdims=True) + 1e-12
-        return self.classes_[np.where(nearest, self.codes_, -1).argmax(axis=1)]
+        expectiles = self.predict_expectile(X)
+        nearest = _least_distance(expectiles, self.centroids_) + 1e-12
+        chosen = np.zeros(len(expectiles), dtype=int)
+        for k in np.argsort(self.codes_):
+            np.putmask(chosen, np.abs(expectiles - self.centroids_[k]) <= nearest, k)
+        return self.classes_[chosen]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """A softmax of minus the distances to the centroids, over the temperature."""
-        return softmax(-self._distances(self.predict_expectile(X)) / self.temperature_, axis=1)
-
-    def _distances(self, expectiles: np.ndarray) -> np.ndarray:
-        return np.abs(expectiles[:, None] - self.centroids_)
+        distances = np.abs(self.predict_expectile(X) - self.centroids_[:, None])
+        return softmax(distances / -self.temperature_, axis=0).T
 
     def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, Growth]:
         self._validate_params()
         order, dtype = self.class_order, getattr(y, "dtype", None)
         if order is None and isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
             order = dtype.categories
-        values, y = validate_data(self, X, y, dtype=np.float64, order="C")
+        values, y = validate_data(self, X, y, dtype=_FLOATS)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         known = pd.Index(self.classes_ if order is None else order)
@@ -158,7 +161,7 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
         depth = min(self.max_depth or MOST_ROWS, MOST_ROWS)
         tried = self._columns_tried(values.shape[1])
         growth = Growth(len(known), float(self.tau), int(depth), int(self.min_samples_split), tried)
-        return values, labels, growth
+        return values, labels.astype(np.int16), growth
 
     def _columns_tried(self, columns: int) -> int:
         wanted: Any = self.max_features
@@ -180,14 +183,15 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
 
     def _assemble(
         self,
-        make_tree: Callable[[int], ExpectileTree],
+        make_tree: Callable[[int, np.ndarray], ExpectileTree],
         seeds: list[int],
         X: np.ndarray,
         labels: np.ndarray,
     ) -> Self:
         def make(seed: int) -> tuple[ExpectileTree, np.ndarray, np.ndarray]:
-            tree = make_tree(seed)
-            return tree, tree.predict(X), self._draw_rows(seed, len(X)) == 0
+            counts = self._draw_rows(seed, len(X)).astype(np.int32)
+            tree = make_tree(seed, counts)
+            return tree, tree.predict(X), counts == 0
 
         self.trees_ = []
         total, out_total, out_trees = np.zeros((3, len(X)))
@@ -196,15 +200,15 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
         for tree, predicted, out in self._map(make, seeds):
             self.trees_.append(tree)
             total += predicted
-            out_total += predicted * out
+            out_total += np.multiply(predicted, out, out=predicted)
             out_trees += out
             gains += np.bincount(tree.nodes["feature"], tree.facts["gain"], len(gains))
-        fitted = total / len(seeds)
+        fitted = np.divide(total, len(seeds), out=total)
         self.centroids_ = np.bincount(labels, fitted) / np.bincount(labels)
         self.feature_importances_ = gains / (gains.sum() or 1)
         if (out := out_trees > 0).any():
             fitted, labels = out_total[out] / out_trees[out], labels[out]
-        self.temperature_ = _fit_temperature(self._distances(fitted), labels)
+        self.temperature_ = _fit_temperature(fitted, self.centroids_, labels)
         return self
 
     def _map(self, function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
@@ -215,13 +219,18 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
                 yield from pool.map(function, items)
 
 
-def _fit_temperature(distances: np.ndarray, labels: np.ndarray) -> float:
-    """The temperature of least log loss."""
-    distances -= distances.min(axis=1, keepdims=True)
-    own = distances[np.arange(len(labels)), labels].mean()
+def _least_distance(expectiles: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return reduce(np.minimum, (np.abs(expectiles - centroid) for centroid in centroids))
+
+
+def _fit_temperature(expectiles: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> float:
+    """The temperature of least log loss. It works a class at a time, to spare memory."""
+    least = _least_distance(expectiles, centroids)
+    own = (np.abs(expectiles - centroids[labels]) - least).mean()
 
     def log_loss(log_temperature: float) -> float:
         sharpness = np.exp(-log_temperature)
-        return own * sharpness + np.log(np.exp(-sharpness * distances).sum(axis=1)).mean()
+        odds = sum(np.exp(sharpness * (least - np.abs(expectiles - each))) for each in centroids)
+        return own * sharpness + np.log(odds).mean()
 
     return float(np.exp(minimize_scalar(log_loss, bounds=np.log(_TEMPERATURES)).x))

@@ -244,7 +244,7 @@ def grow_tree(
             column, columns[pick] = columns[pick], columns[j]
             low, high = MOST_ROWS, 0
             for i in range(size):
-                rank = np.int64(ranks[uint64(column), here[i]])
+                rank = int(ranks[uint64(column), here[i]])
                 low, high = min(low, rank), max(high, rank)
                 keys[i] = rank << _RANK_SHIFT | load[i]
             # A column that is constant here offers no split, so it does not count as tried.
@@ -262,7 +262,7 @@ def grow_tree(
         kept = moved = 0
         for i in range(size):
             row, row_load = here[i], load[i]
-            rank = np.int64(ranks[uint64(chosen), row])
+            rank = int(ranks[uint64(chosen), row])
             if rank == under:
                 beside[at, 0] = row
             if rank == over:

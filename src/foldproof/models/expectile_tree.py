@@ -21,9 +21,11 @@ class Growth(NamedTuple):
 
 def rank_columns(X: np.ndarray) -> np.ndarray:
     """Each value's rank among its column's distinct values, as columns by rows."""
-    ranks = np.empty(X.shape[::-1], np.uint32)
+    ranks = np.zeros(X.shape[::-1], np.int32)
     for j, column in enumerate(X.T):
-        ranks[j] = np.unique(column, return_inverse=True)[1]
+        order = np.argsort(column)
+        ascending = column[order]
+        ranks[j, order[1:]] = np.cumsum(ascending[1:] > ascending[:-1], dtype=np.int32)
     return ranks
 
 
@@ -45,7 +47,7 @@ class ExpectileTree:
         seed: int,
     ) -> Self:
         rows = np.flatnonzero(counts).astype(np.uint32)
-        room = 2 * len(rows)
+        room = 2 * min(len(rows), 2 ** min(growth.max_depth, 32))
         nodes, facts = np.empty(room, NODE), np.empty(room, FACTS)
         beside = np.empty((room, 2), np.uint32)
         loads = pack_loads(codes[rows], counts[rows])
@@ -54,7 +56,7 @@ class ExpectileTree:
         facts.resize(used, refcheck=False)
         tree = cls(nodes, facts)
         inner = np.flatnonzero(tree.splits)
-        under, over = X[beside[inner].T, nodes["feature"][inner]]
+        under, over = X[beside[inner].T, nodes["feature"][inner]].astype(np.float64)
         middle = under / 2 + over / 2
         # Between neighbouring floats the midpoint can round up, which would send both left.
         nodes["threshold"][inner] = np.where(middle < over, middle, under)

@@ -65,6 +65,7 @@ class NeuralNetwork(OutcomeModel):
         self._validate_params()
         inputs, outcome = validate_data(self, X, y, dtype=np.float64)
         weights = compute_sample_weight(self.class_weight, outcome)
+        strata: np.ndarray
         if self._classifies():
             self.classes_, targets = np.unique(outcome, return_inverse=True)
             strata, self._centre, self._scale = targets, 0.0, 1.0

@@ -26,7 +26,7 @@ def fit_candidates(kind: str, estimators: Sequence[Any], X: ArrayLike, y: ArrayL
     families = defaultdict(list)
     for position, estimator in enumerate(estimators):
         families[_family(kind, estimator) or position].append(position)
-    fitted = {}
+    fitted: dict[int, Any] = {}
     for positions in families.values():
         members = [estimators[position] for position in positions]
         done = _FITTERS[kind](members, X, y) if len(members) > 1 else [members[0].fit(X, y)]
