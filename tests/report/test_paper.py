@@ -39,7 +39,7 @@ def test_the_report_opens_with_waivers_then_headline_figures(binary_run, documen
         (
             "ordinal_run",
             "classes confusion-holdout roc-holdout precision-recall-holdout ablation-fewer tuning"
-            " sweep-holdout-forest sweep-confusion-holdout-forest calibration-by-class shap-leading"
+            " sweep-forest sweep-confusion-forest calibration-by-class shap-leading"
             " shap shap-beeswarm importance lime characteristics comparisons",
         ),
         (

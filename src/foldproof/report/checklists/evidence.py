@@ -1,6 +1,6 @@
 """What a record can say for each TRIPOD+AI item. An item not named here is the authors' alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from foldproof.report.sections import methods, modelling, participants, performance
@@ -37,7 +37,13 @@ def _spec(text: str | None, *see: str, needs: str = "") -> Evidence:
 def gather(view: View) -> dict[str, Evidence]:
     if not view.samples:
         return {}
-    return _of_results(view) | (_of_protocol(view, view.spec) if view.spec else {})
+    found = _of_results(view)
+    if view.spec:
+        return found | _of_protocol(view, view.spec)
+    return {
+        name: replace(evidence, status="from-run") if evidence.status == "from-spec" else evidence
+        for name, evidence in found.items()
+    }
 
 
 def _of_results(view: View) -> dict[str, Evidence]:

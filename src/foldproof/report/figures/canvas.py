@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from foldproof.report.wording import printable
+
 WIDTH = 6.7
 INK, GREY, PALE = "#1d232a", "#6b7480", "#d9dde2"
 # Okabe and Ito's colours, with wine for their yellow, which is lost on white paper.
@@ -57,14 +59,16 @@ def look(index: int) -> dict[str, Any]:
 
 def clip(label: str, most: int) -> str:
     """One line, cut in the middle: long names tend to differ at their ends."""
-    label = " ".join(label.split())
+    label = " ".join(printable(label).split())
     if len(label) <= most:
         return label
     return label[: most - most // 3 - 1] + "…" + label[-(most // 3) :]
 
 
 def wrap(text: str, width: int, lines: int = 4) -> str:
-    return "\n".join(fill(part, width, max_lines=lines) for part in text.split("\n")[:lines])
+    return "\n".join(
+        fill(part, width, max_lines=lines) for part in printable(text).split("\n")[:lines]
+    )
 
 
 def margin(labels: Sequence[str]) -> float:
@@ -102,6 +106,9 @@ def grid(
         axes.set_title(clip(title, int((width + 0.2) / 0.072)))
         axes.xaxis.set_major_locator(MaxNLocator(6 if width > 1.6 else 3, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        # Left to itself, an axis measures every tick to place its label, at each drawing.
+        axes.xaxis.set_label_coords(0.5, -0.22 / height)
+        axes.yaxis.set_label_coords(-0.36 / width, 0.5)
         panels.append(axes)
     if legend:
         figure.legend(

@@ -10,12 +10,10 @@ import matplotlib.style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.text import Text
 from PIL import Image
 
 from foldproof.report.figures import charts, diagrams, plots
 from foldproof.report.figures.canvas import STYLE
-from foldproof.report.wording import printable
 
 DPI = 300
 DRAWERS: dict[type, Callable[[Any], Figure]] = {
@@ -45,8 +43,6 @@ def draw(chart: charts.Chart, stamp: str) -> tuple[bytes, bytes]:
         if stamp:
             top = 1 - 0.02 / figure.get_figheight()
             figure.text(0.995, top, stamp, ha="right", va="top", size=6.5, color="#a32014")
-        for text in figure.findobj(Text):
-            text.set_text(printable(text.get_text()))
         return _svg(figure), _png(figure)
 
 

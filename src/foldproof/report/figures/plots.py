@@ -98,7 +98,7 @@ def matrices(chart: Matrices) -> Figure:
             axes.text(
                 column, -0.03, str(column + 1), transform=below, ha="center", va="top", size=7
             )
-        axes.set_xlabel("Predicted class", labelpad=14)
+        axes.set_xlabel("Predicted class")
         if size > MOST_NUMBERED_CLASSES:
             continue
         room = 72 * axes.get_position().width * figure.get_figwidth() / size

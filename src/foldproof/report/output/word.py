@@ -86,7 +86,7 @@ def _blank_file(document: Document) -> Any:
 # python-docx takes seconds to fill long tables cell by cell, so the body is written as XML.
 def _run(text: str, bold: bool = False, colour: str = "", small: bool = False) -> str:
     look = "<w:b/>" * bold + f'<w:color w:val="{colour}"/>' * bool(colour)
-    look += '<w:sz w:val="13"/>' * small
+    look += '<w:sz w:val="14"/>' * small
     lines = escape(printable(text)).split("\n")
     words = "<w:br/>".join(f'<w:t xml:space="preserve">{line}</w:t>' for line in lines)
     return f"<w:r><w:rPr>{look}</w:rPr>{words}</w:r>"

@@ -37,14 +37,14 @@ def _tuning(view: View) -> Iterator[Block]:
     metrics = metrics[:MOST_METRICS]
     chosen: list[Row] = []
     tried: list[Row] = []
-    sweeps: list[Block] = []
+    sweeps: dict[str, list[Block]] = {}
     for (sample, model), rows in table.groupby(["sample", "model"], sort=False):
         searches = rows["fold"].nunique(dropna=False)
         by_settings = rows.groupby(["settings", "metric"], sort=False)[["mean", "sd"]].mean()
         wins = rows[rows["chosen"].astype(bool)].groupby("settings")["fold"].nunique(dropna=False)
-        title = view.model(model) + f", {lower(view.sample(sample))}" * (
-            table["sample"].nunique() > 1
-        )
+        # A search that belongs to no sample is the final model's.
+        scope = lower(view.sample(sample)) or "final model"
+        title = view.model(model) + f", {scope}" * (table["sample"].nunique() > 1)
         candidates = list(rows["settings"].unique())
         lines: dict[str, list[Cell]] = {}
         for settings in candidates:
@@ -59,14 +59,15 @@ def _tuning(view: View) -> Iterator[Block]:
         shown = sorted(candidates, key=lambda settings: settings not in wins)[:MOST_CANDIDATES]
         part = f" ({len(shown)} of {len(candidates)} candidates)" * (len(shown) < len(candidates))
         tried += [title + part, *(lines[settings] for settings in candidates if settings in shown)]
-        sweeps += _sweep(view, sample, model, by_settings, metrics)
+        sweeps.setdefault(model, list(_sweep(view, sample, model, by_settings, metrics)))
     labels = [metric_label(metric) for metric in metrics]
     note = "Mean ± SD over a search's folds; where there were several searches, their average."
     caption = "The chosen settings, and their scores in tuning."
     yield Table("tuning", caption, ["Model", "Settings", *labels], chosen, note, words=2)
     caption = "The candidates that were tried."
     yield Table("candidates", caption, ["Settings", *labels], tried, note, supplementary=True)
-    yield from sweeps
+    for blocks in sweeps.values():
+        yield from blocks
 
 
 def _sweep(
@@ -92,9 +93,9 @@ def _sweep(
     yield Paragraph(
         f"Over {len(values)} values of {setting}, the mean {lower(panels[0].title)} of"
         f" {view.the_model(model)} ran from {number(min(means))} to {number(max(means))}.",
-        see=(f"sweep-{sample}-{model}", f"sweep-confusion-{sample}-{model}"),
+        see=(f"sweep-{model}", f"sweep-confusion-{model}"),
     )
-    yield Figure(f"sweep-{sample}-{model}", f"Scores of {subject}.", Curves(panels, [""]))
+    yield Figure(f"sweep-{model}", f"Scores of {subject}.", Curves(panels, [""]))
     cells = view.table("tuning_confusion", predictor_set=view.primary, sample=sample, model=model)
     matrices = {
         f"{setting} = {values[text]}": matrix(view, rows)
@@ -102,7 +103,7 @@ def _sweep(
     }
     if matrices:
         caption, chart = f"Confusion matrices of {subject}.", Matrices(view.classes, matrices)
-        yield Figure(f"sweep-confusion-{sample}-{model}", caption, chart, matrix_note(view), True)
+        yield Figure(f"sweep-confusion-{model}", caption, chart, matrix_note(view), True)
 
 
 def _imputers(view: View) -> Iterator[Block]:

@@ -69,7 +69,7 @@ def participants(view: View) -> Iterator[Block]:
 
 def _flow(view: View) -> Iterator[Block]:
     flow = view.table("flow")
-    if flow.empty:
+    if len(flow) < 2:
         return
     steps = flow[1:][flow["excluded"][1:] != 0]
     stages = [f"Assessed for eligibility\nn = {count(flow['remaining'].iloc[0])}"]
@@ -77,10 +77,8 @@ def _flow(view: View) -> Iterator[Block]:
     stages[-1] = f"Analysed\nn = {count(flow['remaining'].iloc[-1])}"
     exclusions = [f"Excluded: n = {count(s.excluded)}\n{s.reason}" for s in steps.itertuples()]
     branches = [f"{view.sample(s)}\nn = {count(view.size(s))}" for s in view.samples[:5]]
-    if exclusions:
-        chart = Flow(stages, exclusions, branches)
-        note = joined("The last boxes give the rows scored in each sample", view.withheld_note)
-        yield Figure("flow", "Flow of participants.", chart, note)
+    note = joined("The last boxes give the rows scored in each sample", view.withheld_note)
+    yield Figure("flow", "Flow of participants.", Flow(stages, exclusions, branches), note)
     rows: list[Row] = [
         [capital(step.reason), count(step.excluded), count(step.remaining)]
         for step in flow.itertuples()
@@ -248,7 +246,7 @@ def _predictors(view: View) -> Iterator[Block]:
     rows: list[Row] = []
     for name in dict.fromkeys(c for chosen in view.sets for c in view.predictors(chosen)):
         label = view.column(name, unit=True)
-        kind = declared[name].type if name in declared else ""
+        kind = declared[name].type if name in declared else "not declared"
         without = listed(chosen for chosen in view.sets if name not in view.predictors(chosen))
         remarks = [name * (view.column(name) != name), without and f"not in {without}"]
         title = Cell(label, "; ".join(filter(None, remarks)))

@@ -108,7 +108,10 @@ def _folds(view: View) -> Iterator[Block]:
         parts = ("training", "validation", "gap")
         header = ["Model", *(f"{metric_label(m)},\n{part}" for m in metrics for part in parts)]
         caption = "Scores on training rows beside scores on held-out rows."
-        note = "Means over folds, ± SD; they can differ from the pooled figures of other tables."
+        note = joined(
+            "Means over folds, ± SD; they can differ from the pooled figures of other tables",
+            "The gap is training less validation",
+        )
         yield Table("folds", caption, header, rows, note)
 
 
