@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 # The child-nutrition protocol as published. Its harmonised file is not public and its list of
 # predictors (Table S1) was not at hand, so ensanut-columns.yaml names 78 predictors from the
-# paper's domains. docs/studies.md shows how a holder of the data maps their columns.
+# paper's domains. docs/data-files.md shows how a holder of the data maps their columns.
 extends: ensanut-columns.yaml
 title: A stacked ensemble for the nutritional status of young children in ENSANUT
 objective: >-

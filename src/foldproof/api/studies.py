@@ -18,7 +18,7 @@ from foldproof.api.result import Result
 from foldproof.errors import InputError
 from foldproof.probes.contracts import check_contract
 from foldproof.probes.contracts.outputs import validate_tables
-from foldproof.probes.scans import find_generated, scan
+from foldproof.probes.scans import scan
 from foldproof.record.observations import RowFacts
 from foldproof.record.record import Provenance, Record
 from foldproof.runner import assessment, preflight
@@ -152,11 +152,7 @@ def _scanned(study: Study) -> Record:
     cohort = study.cohort
     found = Record("check", "", study.protocol, target=study.target)
     found.rows = RowFacts(len(cohort.table), cohort.groups, cohort.times, cohort.synthetic)
-    table, rows = cohort.table[study.predictors], cohort.eligible
-    if cohort.synthetic is not None and cohort.synthetic[rows].any():
-        undeclared = rows[~cohort.synthetic[rows]]
-        found.generated = find_generated(table, cohort.outcome, study.target.classes, undeclared)
-    scan(found, table, cohort.outcome, rows)
+    scan(found, cohort.table[study.predictors], cohort.outcome, cohort.eligible)
     found.sizes = assessment.sizes(cohort, study.spec)
     return found
 
