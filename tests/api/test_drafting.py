@@ -46,7 +46,7 @@ def draft(tmp_path):
         frame.to_csv(tmp_path / "data.csv", index=False)
         out = tmp_path / f"spec{len(list(tmp_path.iterdir()))}.yaml"
         drafted = foldproof.init(tmp_path / "data.csv", outcome=outcome, out=out, **given)
-        return drafted, load_protocol(drafted).spec
+        return drafted, load_protocol(drafted.path).spec
 
     return write
 
@@ -76,7 +76,7 @@ def test_the_methods_are_a_methodologists(draft, visits):
 def test_a_draft_runs_as_it_is_and_also_simulated(draft, visits, tmp_path):
     drafted, _ = draft(visits)
     assert foldproof.check(drafted.path).exit_code == 0
-    assert load_cohort(load_protocol(drafted), simulate=True).groups.max() > 100
+    assert load_cohort(load_protocol(drafted.path), simulate=True).groups.max() > 100
 
 
 def test_what_is_stated_replaces_a_guess(draft, visits):
@@ -92,7 +92,7 @@ def test_what_is_stated_replaces_a_guess(draft, visits):
     assert spec.outcome.classes == ["dead", "alive"]
     assert drafted.predictors == ("ward", "age", "follow_up_days")
     assert spec.data.columns["ward"].type == "nominal"
-    assert len(load_cohort(load_protocol(drafted)).set_aside["later"]) == 48
+    assert len(load_cohort(load_protocol(drafted.path)).set_aside["later"]) == 48
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_more_columns_than_rows_gets_a_penalised_baseline(draft):
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 1100))).add_prefix("gene")
     drafted, spec = draft(wide.assign(status=[0, 1] * 10, batch="a"))
     assert spec.models["regression"].kind == "penalised"
-    assert len(load_cohort(load_protocol(drafted)).predictors["primary"]) == 1100
+    assert len(load_cohort(load_protocol(drafted.path)).predictors["primary"]) == 1100
     assert len(drafted.path.read_text().splitlines()) < 60
 
 
@@ -166,7 +166,7 @@ def test_the_command_keeps_its_flags_in_the_spec_and_never_overwrites(
 def test_real_files_get_their_roles(file, shared, tmp_path):
     outcome, expected = REAL[file]
     drafted = foldproof.init(shared / "data" / file, outcome=outcome, out=tmp_path / "spec.yaml")
-    spec = load_protocol(drafted).spec
+    spec = load_protocol(drafted.path).spec
     centre = spec.splits["centres"].column if "centres" in spec.splits else None
     roles = {"id": spec.data.id, "group": spec.data.group, "centre": centre}
     assert {role: name for role, name in roles.items() if name} == expected

@@ -189,6 +189,7 @@ def test_bands_keep_their_open_and_closed_ends(protocol, patients):
         (["2001-2002", "2009-2010", "2011-2012", None], {"start": "2011-2012"}),
         (["wave 1", "wave 9", "wave 10", None], {"start": "Wave 10"}),
         (["wave 1", "wave 9", "wave 10", None], {"values": ["wave 10"]}),
+        (["1500-01-01", "2020-01-01", "9999-12-31", None], {"start": "2021-01-01"}),
         (["31/01/2020", "30/12/2020", "02/01/2021", None], {"start": "2021-01-01"}),
     ],
 )

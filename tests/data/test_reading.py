@@ -20,6 +20,7 @@ def csv(frame, **options):
 RESAVED = {
     "plain": csv,
     "tabs": lambda t: csv(t, sep="\t"),
+    "spaces between": lambda t: csv(t, sep=" ", na_rep="NA"),
     "decimal commas": lambda t: csv(t, sep=";", decimal=","),
     "quoted decimal commas": lambda t: csv(t, decimal=","),
     "byte-order mark": lambda t: csv(t).encode("utf-8-sig"),

@@ -20,16 +20,13 @@ from foldproof.spec.loading import load_protocol
 
 @dataclass(frozen=True)
 class Drafted:
-    """A spec that was written. It can be handed to `run` and `check` as its path."""
+    """The spec that was written, and what was guessed in it."""
 
     path: Path
     reading: str
     predictors: tuple[str, ...]
     guesses: tuple[str, ...]
     left_out: tuple[str, ...]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
 
     def __str__(self) -> str:
         return "\n".join(

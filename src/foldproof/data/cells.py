@@ -16,7 +16,10 @@ from foldproof.errors import Problem
 def interpret(table: Table, usual_decimal: str | None) -> None:
     """`usual_decimal` reads 1.234 when nothing else in the file shows the decimal mark."""
     cells = _Cells(table)
-    columns = {name: cells.read(name, table.frame.pop(name)) for name in list(table.frame)}
+    # Each column's text is let go as soon as it is read.
+    columns, table.frame = dict(table.frame.items()), pd.DataFrame()
+    for name in columns:
+        columns[name] = cells.read(name, columns[name])
     columns |= cells.settle(usual_decimal)
     for name, values in columns.items() if table.reading.missing else ():
         columns[name] = values.mask(among(values, table.reading.missing))

@@ -57,8 +57,10 @@ def infer_type(table: Table, name: str) -> ColumnType:
     if values.dtype.kind == "M":
         return "date"
     if values.dtype.kind == "f":
-        zeros, ones = (values == 0).sum(), (values == 1).sum()
-        return "binary" if zeros and ones and zeros + ones == values.count() else "number"
+        array = values.to_numpy()
+        zeros, ones = array == 0, array == 1
+        two = zeros.any() and ones.any() and (zeros | ones | np.isnan(array)).all()
+        return "binary" if two else "number"
     counts = values.value_counts(sort=False)
     labels, rows = counts.index[:2000].tolist(), counts.to_numpy()[:2000]
     if name not in table.value_labels and labels:
@@ -130,7 +132,7 @@ def _parse_numbers(table: Table, name: str, values: pd.Series) -> np.ndarray:
     coded = {"false": "0", "true": "1"} | dict.fromkeys(NOT_NUMBERS)
     coded |= {label.lower(): code for code, label in table.value_labels.get(name, {}).items()}
     texts = pa.array([coded.get(label.lower(), label) for label in labels], pa.string())
-    marks = [table.reading.decimal] if table.reading.decimal else list(numbers.MARKS)
+    marks: list[str] = [table.reading.decimal] if table.reading.decimal else list(numbers.MARKS)
     ways = [way for mark in marks if (way := numbers.parse(texts, mark)) is not None]
     if ways and np.array_equal(ways[0], ways[-1], equal_nan=True):
         return spread(codes, ways[0], np.nan)

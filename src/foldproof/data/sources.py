@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Reading
 from foldproof.spec.study import Protocol
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 SIMULATED = "simulated data"
 BUILTIN_OUTCOMES = {"breast_cancer": "diagnosis", "diabetes": "progression", "wine": "cultivar"}
 

@@ -67,7 +67,7 @@ class Clock:
 
 
 def _days(values: pd.Series) -> np.ndarray:
-    return ((values - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(dtype=float)
+    return (values.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 
 def orders_itself(labels: list[str]) -> bool:

@@ -49,9 +49,13 @@ def named_like_follow_up(name: str) -> bool:
     return bool(_FOLLOW_UP.fullmatch(_words(name)))
 
 
+def has_fractions(values: pd.Series) -> bool:
+    return values.dtype.kind == "f" and bool((np.floor(array := values.to_numpy()) < array).any())
+
+
 def is_identifier(name: str, values: pd.Series) -> bool:
     """A column that names rows or people, and measures nothing."""
-    if values.dtype.kind == "M" or (values.dtype.kind == "f" and (values % 1 > 0).any()):
+    if values.dtype.kind == "M" or has_fractions(values):
         return False
     distinct = values.nunique()
     if named_like_id(name):

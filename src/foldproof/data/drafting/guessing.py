@@ -44,7 +44,7 @@ def draft_study(table: Table, stated: Stated) -> Draft:
         if name not in stated.predictors:
             _leave_out_if_unfit(draft, name)
     if not draft.predictors:
-        message = f"no column can be a predictor; left out: {listed(draft.left_out) or 'none'}"
+        message = "no column can be a predictor; each is an id, a time, a constant or free text"
         remedy = "check the separator, or name a column in --predictor"
         raise InputError(Problem(message, remedy, table.file))
     if stated.time:
@@ -121,7 +121,7 @@ def _type(table: Table, name: str, stated: Stated, codes: list[str]) -> ColumnTy
         return "number" if stated.kind == "continuous" else "nominal"
     if values.dtype.kind == "f":
         distinct = pd.Series(values.dropna().unique())
-        distinct = distinct[~among(distinct, codes)]
+        distinct = distinct[~among(distinct, codes)] if codes else distinct
         few = (
             len(distinct) <= min(MOST_CODED_CLASSES, len(values) / 5) and (distinct % 1 == 0).all()
         )
@@ -179,7 +179,7 @@ def _state_column_guesses(draft: Draft) -> None:
     if codes := [
         name
         for name in numbers
-        if (values := draft.values[name]).nunique() <= MOST_CODES and not (values % 1 > 0).any()
+        if not design.has_fractions(values := draft.values[name]) and values.nunique() <= MOST_CODES
     ]:
         draft.guesses["numbers"] = (
             f"taken as numbers: {listed(codes, 12)}; for categories use --nominal"

@@ -50,7 +50,7 @@ def read_delimited(data: bytes, file: str, reading: Reading) -> tuple[Table, str
 
 
 def _as_utf8(data: bytes, file: str, stated: str | None) -> tuple[bytes, str]:
-    text = decode(data, stated)
+    text = decode(data, stated and stated.lower().removesuffix("-sig"))
     if text is None or "\0" in str(text)[:4]:
         remedy = f"save it as CSV in UTF-8, or name its encoding in {setting('encoding')}"
         what = stated or "UTF-8, UTF-16 or Windows-1252"
@@ -83,7 +83,7 @@ def _separator(head: list[str]) -> str:
         return count if width > 1 else 0
 
     best = max(SEPARATORS, key=agreement)
-    return best if agreement(best) else ","
+    return next((separator for separator in (best, " ") if agreement(separator)), ",")
 
 
 def _width(names: list[str], body: list[list[str]]) -> int:

@@ -42,7 +42,7 @@ def read_package(path: Path, file: str, reading: Reading) -> Table:
     # SAS keeps value labels in a catalogue beside the data.
     for catalogue in (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")):
         if kind == "SAS" and not labels and catalogue.is_file():
-            formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
+            formats = pyreadstat.read_sas7bcat(catalogue, reading.encoding)[1].value_labels
             labels = {n: formats[f] for n, f in meta.variable_to_label.items() if f in formats}
     _apply_labels(table, labels)
     return table

@@ -113,15 +113,11 @@ def domains(spec: Spec, names: Iterable[str]) -> dict[str, Domain]:
     for split in spec.splits.values():
         if split.kind == "centres":
             offer(split.column, [str(i + 1) for i in range(CENTRES)])
-            found[split.column].type = _whole(found[split.column].type)
+            found[split.column].type = "integer"
             found[split.column].usual = (1, CENTRES)
         elif split.kind == "later" and spec.data.time:
             _reach(found[spec.data.time], split, declared=spec.data.time in spec.data.columns)
     return found
-
-
-def _whole(kind: ColumnType) -> ColumnType:
-    return "integer" if kind == "number" else kind
 
 
 def _declared(column: Column | None) -> Domain:
@@ -153,8 +149,7 @@ def _reach(domain: Domain, split: Later, declared: bool) -> None:
     numbers = pd.to_numeric(pd.Series(later), errors="coerce")
     days = pd.to_datetime(later, format="ISO8601", errors="coerce")
     if numbers.notna().all() and domain.type != "date":
-        if (numbers % 1 == 0).all():
-            domain.type = _whole(domain.type)
+        domain.type = "integer" if (numbers % 1 == 0).all() else "number"
         low = domain.limits[0] if np.isfinite(domain.limits[0]) else numbers.min() - 6
         domain.usual, domain.levels = (
             (low, max(numbers.max() + 1, 1.3 * numbers.min() - 0.3 * low)),
