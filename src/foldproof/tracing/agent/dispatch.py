@@ -1,0 +1,132 @@
+"""Picks the handler for a call. What no handler knows goes to `deriving`, like any operator."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import deriving, folding, learning, predicting, reusing, selecting, sources, storing
+from .calls import Call, Handler
+from .estimators import PREDICTS, is_estimator, is_keras
+from .values import is_a, is_from, is_pandas, kind
+
+FITS = {
+    *("fit", "fit_transform", "fit_predict", "fit_resample", "fit_sample", "fit_regularized"),
+    *learning.CONTINUING,
+}
+SHOWS = {
+    *("print", "display", "pprint", "info", "warning", "write", "to_csv", "to_string", "dump"),
+    *("to_markdown", "to_excel", "to_json", "writerow", "write_text"),
+}
+SAVES = {
+    *("to_csv", "to_parquet", "to_pickle", "to_excel", "to_feather", "to_stata", "to_json"),
+    *("save", "savetxt", "dump", "save_model"),
+}
+POOLED = {"map", "imap", "imap_unordered", "starmap", "submit"}
+CONTAINERS = ("statsmodels", "xgboost", "lightgbm", "catboost", "tensorflow")
+
+
+def handle(call: Call) -> Handler:
+    if call.name in SHOWS and any(node.scored for arg in call.operands for node in arg.nodes()):
+        call.run.journal.emit("shown", node=call.join(call.operands))
+    if call.name in ("setitem", "setattr"):
+        return storing.store(call)
+    if call.run.is_users(call.function):
+        return learning.by_user(call)
+    handler = _method(call) if call.receiver else None
+    return (handler or _function(call))(call)
+
+
+def _method(call: Call) -> Any:
+    holder, name = call.receiver, call.name
+    assert holder
+    value, tag = holder.value, holder.tag
+    if tag and tag.cut:
+        if (
+            name == "getitem"
+            or name == "getattr"
+            and call.args[0].value in (tag.labels or ())
+            and not hasattr(type(value), call.args[0].value)
+        ):
+            return selecting.subscript
+        if name in selecting.SELECTORS and (is_pandas(value) or is_a(value, "GroupBy")):
+            return selecting.select
+        if is_pandas(value) and (call.value(None, "inplace") is True or name == "update"):
+            return storing.in_place
+    if kind(value) == "object":
+        if is_from(value, "statsmodels"):
+            if name in FITS and is_a(value, "Model"):
+                return learning.train
+            if name in PREDICTS and tag and tag.model:
+                return predicting.predict
+        elif is_estimator(value):
+            if name in FITS:
+                return learning.fit
+            if (
+                name in PREDICTS
+                or name in ("score", "evaluate")
+                or name == "__call__"
+                and is_keras(value)
+            ):
+                return predicting.predict
+            if name in ("transform", "inverse_transform"):
+                return predicting.transform
+            if name == "load_model":
+                return sources.restore
+        if name == "split" and hasattr(value, "get_n_splits"):
+            return reusing.folds
+        if name in POOLED and is_a(value, "Executor", "Pool") and call.run.is_users(call.value(0)):
+            return learning.in_order
+        if name == "backward" and is_from(value, "torch"):
+            learning.unseen(call, value)
+        if tag and tag.model and name not in SAVES and name not in storing.MUTATORS:
+            return predicting.attribute
+    if name in storing.MUTATORS and (not is_pandas(value) or name in ("insert", "pop")):
+        mutable = kind(value) in ("list", "dict", "frame") or is_estimator(value)
+        return storing.mutate if mutable or is_a(value, "set", "deque") else None
+    return None
+
+
+def _function(call: Call) -> Any:
+    name, home = call.name, call.home
+    if home in ("_operator", "builtins") and name not in SAVES:
+        return selecting.anything
+    first = call.receiver if call.receiver and call.receiver.cut else call.arg(0)
+    if is_a(call.function, "Parallel"):
+        return learning.in_order
+    if home.startswith("sklearn.") and not call.receiver:
+        if name in selecting.SPLITTERS and call.args:
+            return selecting.split
+        if name in folding.HELPERS:
+            return folding.cross_validate
+    if sources.is_reader(call):
+        return sources.read
+    if name in SAVES:
+        return sources.save
+    if name in ("load", "load_model") and call.run.saved:
+        return sources.restore
+    if home.startswith(("numpy.random", "random", "_random")):
+        if name in reusing.GENERATORS and not any(
+            arg.value is not None for arg in call.args + [*call.kwargs.values()]
+        ):
+            return reusing.seeded
+        rowwise = first and first.cut and first.origin() and kind(first.value) != "series"
+        if name == "shuffle" and rowwise:
+            return storing.shuffle
+        if name in reusing.DRAWS and not (rowwise and name == "permutation"):
+            return reusing.draw
+    if home.startswith("pandas") and name in ("merge", "merge_asof"):
+        return selecting.merge
+    if name in ("unique", "factorize") and first and first.cut:
+        return reusing.vocabulary
+    if home.startswith(("xgboost", "lightgbm")) and name in ("train", "cv") and not call.receiver:
+        return learning.train if name == "train" else folding.boosted
+    if home.startswith(CONTAINERS):
+        return learning.contain
+    # These run a model many times over, and the user's code inside it with it.
+    return _quietly if home.startswith(("sklearn.", "shap")) else selecting.anything
+
+
+def _quietly(call: Call) -> Handler:
+    result = yield call.quietly()
+    deriving.derive(call, result)
+    return result

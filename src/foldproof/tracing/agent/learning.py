@@ -1,0 +1,323 @@
+"""Fits: of models, transformers and samplers, from any library that has the usual methods."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Any
+
+from . import deriving, estimators, handing, predicting, rows
+from .calls import Call, Handler
+from .flows import GENERATED, Arg, Column, Node, Tag
+from .handing import Handed
+from .reusing import reusing
+from .values import is_a, is_from, kind, labels, length, np, shape
+
+# Further training, which keeps what was learned before.
+CONTINUING = ("partial_fit", "train_on_batch")
+
+
+def fit(call: Call) -> Handler:
+    call.vital = True
+    holder = call.receiver
+    assert holder
+    estimator = holder.value
+    given = call.arg(0, "X", "x", "raw_documents", "y"), call.arg(1, "y")
+    inputs, outcomes = handing.unpack(call, *given)
+    if inputs is None:
+        return (yield call.plain)
+    if not _is_understood(estimator, outcomes):
+        result = yield call.plain
+        if len(shape(inputs.value)) == 2 and any(
+            name.startswith("predict") for name in dir(estimator)
+        ):
+            unseen(call, estimator)
+        return result
+    model = estimators.is_model(estimator) and outcomes is not None
+    data, target = Handed(call, inputs, estimator), Handed(call, outcomes) if outcomes else None
+    text = handing.options(call, estimator)
+    content = (data.content, target and target.content, text, _other_tables(call, given))
+    fitting = reusing(call, estimator, data.layout, content, call.plain, model)
+    result = yield fitting if call.name not in CONTINUING else call.quietly()
+    if model:
+        node = fitted(call, holder, data, target, text)
+        curves = predicting.monitored(call, node, estimator)
+        if result is not estimator and curves:
+            call.run.tags.set(result, Tag([Column(curve) for curve in curves]))
+    else:
+        node = _prepared(call, holder, data, target)
+    if call.name.endswith("sample"):
+        _resampled(call, node, estimator, data, target, result)
+    elif call.name in ("fit_transform", "fit_predict"):
+        predicting.transformed(call, result, data.whole, estimator, [node])
+    call.run.reached(call.key)
+    return result
+
+
+def _is_understood(estimator: Any, outcomes: Arg | None) -> bool:
+    timed = getattr(getattr(outcomes.value, "dtype", None), "names", None) if outcomes else None
+    usual = estimators.has(estimator, "get_params") or estimators.is_keras(estimator)
+    return (usual or estimators.has(estimator, "transform")) and not timed
+
+
+def unseen(call: Call, model: Any) -> None:
+    what = f"of a kind not yet understood ({type(model).__name__})"
+    call.run.journal.emit("unseen", place=call.site, what=what)
+
+
+def _other_tables(call: Call, given: Any) -> list[Any]:
+    parts = (part for arg in call.operands[1:] if arg not in given for part in arg.parts())
+    held = (part.tag.held or [part] for part in parts if part.tag and (part.cut or part.tag.held))
+    return [Handed(call, arg).content for pair in held for arg in pair if arg]
+
+
+def settings_of(call: Call, holder: Arg, *more: Arg) -> Node:
+    """What an estimator's settings came from, leaving out any earlier fit of it."""
+    nodes = [*holder.extras]
+    for part in holder.parts():
+        assert part.tag
+        nodes += part.tag.nodes if part.tag.settings is None else part.tag.settings
+    for arg in more:
+        if not any(part.cut or (part.tag and part.tag.held) for part in arg.parts()):
+            nodes += arg.nodes()
+    return call.node(nodes, settings=True)
+
+
+def model_node(
+    call: Call, estimator: Any, data: dict[str, Any], target: Any, parents: list[Node], **facts: Any
+) -> Node:
+    leaves = estimators.steps(estimator)
+    parts = [(estimators.role(leaf, False), type(leaf).__name__) for leaf in leaves[:-1]]
+    name = type(leaves[-1] if leaves else estimator).__name__
+    facts = {"name": name, "weighted": estimators.is_weighted(estimator), **facts}
+    node = call.node([data["node"], *parents], target and target["origin"] or frozenset(), **facts)
+    search = any(estimators.is_search(member) for member in estimators.members(estimator))
+    node.facts.update(step="fit", data=data, target=target, parts=parts, context=call.context)
+    node.facts.update(search=search, custom=handing.is_custom(call, estimator))
+    node.models = frozenset([node])
+    call.run.fits += 1
+    call.run.answers.append(node)
+    if target:
+        call.run.outcomes |= target["origin"]
+    return node
+
+
+def fitted(
+    call: Call, holder: Arg, data: Handed, target: Handed | None, text: str, product: Any = None
+) -> Node:
+    """Record a model's fit, and tag the estimator or what it produced."""
+    estimator, tags = holder.value, call.run.tags
+    if data.cut and target and target.arg.cut and len(data.cut.rows) == len(target.arg.cut.rows):
+        data.cut = rows.tied(call, data.cut, target.arg.cut)
+    settings = settings_of(call, holder, *call.operands[1:])
+    earlier = holder.tag.model if holder.tag else None
+    warm = call.name in CONTINUING or estimators.is_keras(estimator)
+    warm = warm or estimators.settings(estimator).get("warm_start") is True
+    bases = [
+        tag.model for tag in map(tags.get, estimators.prefitted(estimator)) if tag and tag.model
+    ]
+    facts = data.facts()
+    parents = [
+        settings,
+        *(predicting.prediction(call, base, facts) for base in dict.fromkeys(bases)),
+    ]
+    node = model_node(
+        call, estimator if product is None else product, facts, target and target.facts(), parents
+    )
+    node.facts.update(
+        options=text, inner=handing.inner(call, estimator, data.whole.value, data.cut)
+    )
+    node.facts["calibrator"] = bool(bases) and not is_a(estimator, "_BaseStacking")
+    node.facts["weighted"] = (
+        node.facts.get("weighted") or call.arg(None, "class_weight") is not None
+    )
+    if warm and earlier:
+        node.facts["continues"] = earlier
+    _mark(call, estimator if product is None else product, node, (settings,))
+    return node
+
+
+def _mark(call: Call, estimator: Any, node: Node, settings: tuple[Node, ...]) -> None:
+    tags = call.run.tags
+    # A pipeline fits its own steps, not copies of them.
+    for step in estimator.steps if is_a(estimator, "Pipeline") else ():
+        if estimators.is_estimator(step[1]):
+            old = tags.get(step[1])
+            _mark(call, step[1], node, old.settings or () if old else ())
+    tags.set(estimator, Tag([Column(node)], model=node, settings=settings))
+
+
+def _prepared(call: Call, holder: Arg, data: Handed, target: Handed | None) -> Node:
+    estimator, leaves = holder.value, estimators.steps(holder.value)
+    parts = [(estimators.role(leaf, True), type(leaf).__name__) for leaf in leaves]
+    if any(is_a(leaf, *estimators.VOCABULARIES) for leaf in leaves):
+        text = (
+            [
+                c.origin
+                for c, dtype in zip(data.arg.tag.columns, data.arg.value.dtypes)
+                if dtype.kind not in "f"
+            ]
+            if len(leaves) > 1 and data.arg.tag and kind(data.arg.value) == "frame"
+            else [data.origin]
+        )  # noqa: B905
+        call.run.note_keys(frozenset().union(*text))
+    settings = settings_of(call, holder)
+    parents = [data.node, settings, *([target.node] if target else [])]
+    facts = {"cut": data.cut, "node": data.node, "origin": data.origin}
+    node = call.node(parents, step="prepare", data=facts, parts=parts, supervised=bool(target))
+    node.facts["name"] = type(estimator).__name__
+    if call.run.replay:
+        state = [
+            value for leaf in leaves for name, value in vars(leaf).items() if name.endswith("_")
+        ]
+        deriving.measuring.whole(call, node, [v for v in state if kind(v) != "object"], [])
+    _mark(call, estimator, node, (settings,))
+    return node
+
+
+def _resampled(
+    call: Call, node: Node, sampler: Any, data: Handed, target: Handed | None, result: Any
+) -> None:
+    if not data.cut:
+        return
+    table, size = result[0], len(data.cut.rows)
+    positions = getattr(sampler, "sample_indices_", None)
+    if positions is None and is_a(sampler, "BaseOverSampler"):
+        positions = np.r_[np.arange(size), np.full(table.shape[0] - size, -1)]
+    elif positions is None:
+        positions = rows.matched(call, table, data.whole.value, partly=True)
+    if positions is None:
+        return
+    ids = np.where(positions >= 0, data.cut.rows[positions], GENERATED)
+    cut = call.cut(ids, data.cut, sampler=True)
+    for part, handed in zip(result, (data, target)):  # noqa: B905
+        if handed and (tag := handed.whole.tag):
+            nodes = {old: call.node([old, node]) for old in tag.nodes}
+            columns = [Column(nodes[column.node], column.origin) for column in tag.columns]
+            call.run.tags.set(part, Tag(columns, cut, tag.labels, picked=tag.picked))
+
+
+def contain(call: Call) -> Handler:
+    """A DMatrix, a Dataset or a statsmodels model: data in a container, to be fitted later."""
+    result = yield call.plain
+    if is_from(result, "statsmodels") and is_a(result, "Model"):
+        held = _statsmodels_data(call, result)
+    elif is_a(result, "DMatrix", "Pool") or is_from(result, "lightgbm") and is_a(result, "Dataset"):
+        held = call.arg(0, "data"), call.arg(1, "label")
+    elif is_a(result, "DatasetV2") and call.receiver and call.receiver.tag:
+        held = call.receiver.tag.held
+    elif is_a(result, "DatasetV2") and kind(pair := call.value(0)) == "list" and len(pair) == 2:
+        held = call.wrap(pair[0]), call.wrap(pair[1])
+    else:
+        deriving.derive(call, result)
+        return result
+    if held and held[0]:
+        call.run.tags.set(result, Tag([Column(call.node(()))], held=held))
+    return result
+
+
+def _statsmodels_data(call: Call, model: Any) -> Any:
+    formula = call.arg(0, "formula")
+    if not formula or not isinstance(formula.value, str):
+        return call.arg(1, "exog"), call.arg(0, "endog")
+    table = next((arg for arg in call.operands if kind(arg.value) == "frame"), None)
+    if table is None:
+        return None
+    sides = []
+    for text in reversed(formula.value.split("~", 1)):
+        pattern = r"(?<![\w.]){}(?![\w.])"
+        names = labels(table.value) or []
+        used = [
+            j
+            for j, name in enumerate(names)
+            if re.search(pattern.format(re.escape(str(name))), text)
+        ]
+        sides.append(handing.narrowed(call, table, used))
+    if formula.extras:
+        sides[0].extras += (call.node(formula.extras, pick=True, own=0),)
+    return tuple(sides)
+
+
+def train(call: Call) -> Handler:
+    """statsmodels' `fit`, and the `train` functions of XGBoost and LightGBM."""
+    call.vital = True
+    holder = call.receiver or call.arg(0, "params")
+    container = call.receiver or call.arg(1, "dtrain", "train_set")
+    assert holder and container
+    if is_a(holder.value, "PHReg", "TimeSeriesModel") or not (container.tag and container.tag.held):
+        result = yield call.plain
+        if estimators.has(result, "predict"):
+            unseen(call, holder.value if call.receiver else result)
+        return result
+    inputs, outcomes = container.tag.held
+    data, target = Handed(call, inputs), Handed(call, outcomes) if outcomes else None
+    text = handing.options(call, None if call.receiver else holder.value)
+    content = (data.content, target and target.content, text, _other_tables(call, [container]))
+    logs = call.arg(None, "evals_result") or any(
+        "Record" in type(one).__name__ for one in call.value(None, "callbacks") or ()
+    )
+    plain = call.receiver or logs
+    result = yield call.plain if plain else reusing(call, None, data.layout, content, call.plain)
+    node = fitted(call, holder, data, target, text, result)
+    node.facts["name"] = (
+        type(holder.value).__name__ if call.receiver else f"{call.home.partition('.')[0]}.train"
+    )
+    tag = call.run.tags.get(result)
+    assert tag
+    if call.receiver:
+        tag.held = container.tag.held
+    predicting.monitored(call, node, holder.value)
+    call.run.reached(call.key)
+    return result
+
+
+def by_user(call: Call) -> Handler:
+    """The user's own function is followed from within, unless it is a model written by hand."""
+    holder, fits = call.receiver, call.run.fits
+    result = yield call.plain
+    inputs, outcomes = call.arg(0, "X", "x"), call.arg(1, "y")
+    if holder and inputs and inputs.cut and estimators.has(holder.value, "predict"):
+        if call.name == "fit" and outcomes and call.run.fits == fits:
+            call.vital = True
+            holder.tag, holder.extras = None, ()
+            fitted(call, holder, Handed(call, inputs), Handed(call, outcomes), "")
+            call.run.reached(call.key)
+            return result
+        model = holder.tag.model if holder.tag else None
+        if call.name in estimators.PREDICTS and model and length(result) == len(inputs.cut.rows):
+            predicting.predicted(call, model, holder, inputs, result)
+            return result
+    call.extras = tuple(call.given)
+    if not call.run.tags.get(result) and len(shape(result)) and kind(result) != "list":
+        deriving.derive(call, result)
+    return result
+
+
+def in_order(call: Call) -> Handler:
+    """Work that the script hands to a pool runs in this process, where it can be seen."""
+    if not call.receiver or call.name == "__call__" or is_a(call.function, "Parallel"):
+        pool = call.function
+        jobs, pool.n_jobs = pool.n_jobs, 1
+        result = yield call.plain
+        pool.n_jobs = jobs
+    elif call.name == "submit":
+        result = yield lambda: _settled(
+            *(arg.value for arg in call.args), **{k: a.value for k, a in call.kwargs.items()}
+        )
+    else:
+        function, *items = (arg.value for arg in call.args)
+        pooled = is_a(call.receiver.value, "Pool")
+        tasks = items[0] if call.name == "starmap" else zip(*(items[:1] if pooled else items))  # noqa: B905
+        results = yield lambda: [function(*task) for task in tasks]
+        result = results if pooled and "imap" not in call.name else iter(results)
+    call.extras = tuple(call.given)
+    return result
+
+
+def _settled(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    future = sys.modules["concurrent.futures"].Future()
+    try:
+        future.set_result(function(*args, **kwargs))
+    except Exception as error:
+        future.set_exception(error)
+    return future

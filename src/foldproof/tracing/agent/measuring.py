@@ -1,0 +1,68 @@
+"""In a replay, sums up every intermediate value, so that the host can see where two runs part."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from .calls import Call
+from .flows import Arg, Cut, Node
+from .values import kind, labels, length, matrix, np, summary, weigh
+
+# These stay put under most changes, so what they were computed from is measured with them.
+ROBUST = {"mode", "median", "nanmedian", "quantile", "percentile", "nanpercentile"}
+UNMEASURABLE = (TypeError, ValueError, OverflowError)
+
+
+def whole(call: Call, node: Node, value: Any, found: list[Arg]) -> None:
+    if not call.run.replay or node.facts.get("cells") or kind(value) == "object":
+        return
+    with suppress(*UNMEASURABLE):
+        behind = summary(found[0].value) if found and call.name in ROBUST else 0.0
+        node.facts["whole"] = summary(value) + behind
+
+
+def by_rows(
+    call: Call,
+    node: Node,
+    value: Any,
+    cut: Cut,
+    positions: list[int] | None = None,
+    before: Arg | None = None,
+) -> None:
+    if not call.run.replay or length(value) != len(cut.rows):
+        return
+    node.facts["rows"] = cut
+    with suppress(*UNMEASURABLE):
+        cells = _cells(value, positions)
+        for side in ("training", "held", "unchanged"):
+            inside = np.isin(cut.rows, call.run.side(side))
+            node.facts[side] = weigh(cells[inside], cut.rows[inside])
+        if cut.facts.get("summary"):
+            node.facts["whole"] = weigh(cells, cut.rows)
+        old = before.value if before else None
+        if before and before.tag and before.tag.lazy:
+            old = getattr(old, "_selected_obj", None)
+        if call.name == "where" and len(call.args) == 3:
+            olds = [arg.value for arg in call.args[1:]]
+        else:
+            olds = [old]
+        for old in olds:
+            if length(old) == len(cut.rows) and len(labels(old) or "1") == len(
+                labels(value) or "1"
+            ):
+                node.facts["fill"] = node.facts.get("fill") or fills(_cells(old, positions), cells)
+
+
+def _cells(value: Any, positions: list[int] | None) -> Any:
+    if positions is None or len(labels(value) or ()) in (0, len(positions)):
+        return matrix(value)
+    return matrix(value.iloc[:, positions] if kind(value) == "frame" else value[:, positions])
+
+
+def fills(old: Any, new: Any) -> bool:
+    """Whether gaps, and only gaps, were given values."""
+    if old.shape != new.shape:
+        return False
+    gaps = np.isnan(old)
+    return bool((gaps & ~np.isnan(new)).any() and np.allclose(old[~gaps], new[~gaps]))

@@ -1,0 +1,252 @@
+"""Runs a script or a notebook once, observed."""
+
+from __future__ import annotations
+
+import ast
+import atexit
+import builtins
+import importlib.machinery
+import importlib.util
+import linecache
+import os
+import random
+import sys
+import threading
+import traceback
+import types
+from contextlib import suppress
+from typing import Any
+
+from . import guard
+from .calls import Call, Run
+from .expressions import RUNTIME, SWITCHES
+from .overlay import Overlay
+from .runtime import Runtime
+from .statements import Statements
+from .values import is_pandas, kind
+
+HERE = os.path.dirname(__file__)
+WRITERS = ("save", "write", "dump", "export", "to_", "OSFile", "sink_")
+LIBRARIES = (
+    "numpy",
+    "pandas",
+    "sklearn",
+    "imblearn",
+    "xgboost",
+    "lightgbm",
+    "statsmodels",
+    "keras",
+)
+
+
+class Session:
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.plan, self.run = plan, Run(plan)
+        self.runtime = Runtime(self.run, self.translate)
+        self.overlay: Overlay | None = None
+        self.home = plan["home"]
+        # Each compiled file's name, to its name in findings, its cell and its source.
+        self.units: dict[str, tuple[str, int | None, str]] = {}
+
+    def compile(self, source: str, filename: str, shown: str, cell: int | None = None) -> Any:
+        self.run.user_files.add(filename)
+        self.units[filename] = (shown, cell, source)
+        tree = ast.parse(source, filename)
+        if cell and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+            shows = ast.Call(ast.Name("display", ast.Load()), [last.value], [])
+            last.value = ast.copy_location(shows, last.value)
+            ast.fix_missing_locations(last)
+        rewriter = Statements(self.runtime.sites, self.runtime.switches, shown, cell)
+        return compile(rewriter.module(tree), filename, "exec", dont_inherit=True)
+
+    def prepare(self, module: types.ModuleType) -> None:
+        vars(module).update({RUNTIME: self.runtime, SWITCHES: self.runtime.switches})
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        """Import the user's own helper modules in their observed form."""
+        spec = importlib.machinery.PathFinder.find_spec(name, path)
+        if not spec or not spec.origin or not spec.origin.endswith(".py"):
+            return None
+        origin, session = os.path.realpath(spec.origin), self
+        installed = origin.startswith((os.path.dirname(os.__file__), os.path.dirname(HERE)))
+        if (
+            installed
+            or "-packages" in origin
+            or name.partition(".")[0] in (*LIBRARIES, "foldproof")
+        ):
+            return None
+
+        class Loader(importlib.machinery.SourceFileLoader):
+            def exec_module(self, module: types.ModuleType) -> None:
+                session.prepare(module)
+                shown = os.path.relpath(origin, session.home)
+                shown = os.path.normpath(
+                    os.path.join(os.path.dirname(session.plan["script"]), shown)
+                )
+                exec(session.compile(self.get_source(name) or "", self.path, shown), vars(module))
+
+        spec.loader = Loader(name, spec.origin)
+        return spec
+
+    def translate(self, call: Call) -> None:
+        """Change a call's arguments before it is made: mapped paths, and a replay's writes."""
+        if self.overlay and call.name == "connect" and call.home.startswith(guard.DRIVERS):
+            call.plain = lambda: guard.refuse(self.run, "a connection")
+        if call.args and call.home.startswith("numba"):
+            self._restore_plain(call.args[0].value)
+        writes = (
+            self.overlay
+            and call.name.startswith(WRITERS)
+            and not is_pandas(call.receiver and call.receiver.value)
+        )
+        if (
+            not (writes or self.plan["paths"])
+            or call.home in ("_operator", "builtins")
+            and call.name != "open"
+        ):
+            return
+        changed = False
+        for arg in (*call.args, *call.kwargs.values()):
+            if (
+                isinstance(arg.value, str)
+                or kind(arg.value) == "object"
+                and isinstance(arg.value, os.PathLike)
+            ):
+                old = os.fspath(arg.value)
+                new = self._mapped(old)
+                # A library that the overlay does not know, writing a file as the first run did.
+                if writes and self.overlay and "io" not in call.home and _is_file(new):
+                    new = self.overlay.place(new, "+")
+                if new != old:
+                    arg.value, changed = type(arg.value)(new), True
+        if changed:
+            call.plain = call.again()
+
+    def _mapped(self, path: str) -> str:
+        for old, new in self.plan["paths"]:
+            stem = old.rstrip("/\\")
+            if (path == stem or path.startswith((f"{stem}/", f"{stem}\\"))) and not path.startswith(
+                new
+            ):
+                return new + path[len(stem) :].replace("\\", os.sep)
+        return path
+
+    def _restore_plain(self, function: Any) -> None:
+        """A compiler cannot work with observed code."""
+        if not self.run.is_users(function) or isinstance(function, type):
+            return
+        code = function.__code__
+        waiting = [compile(self.units[code.co_filename][2], code.co_filename, "exec")]
+        while waiting:
+            plain = waiting.pop()
+            if (plain.co_name, plain.co_firstlineno) == (code.co_name, code.co_firstlineno):
+                function.__code__ = plain
+            waiting += [const for const in plain.co_consts if isinstance(const, types.CodeType)]
+
+    def execute(self) -> None:
+        plan = self.plan
+        main = types.ModuleType("__main__")
+        self.prepare(main)
+        sys.modules["__main__"] = main
+        sys.argv = [plan["script"], *plan["args"]]
+        sys.path.insert(0, self.home)
+        sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
+        if plan["notebook"]:
+            _imitate_notebook()
+        else:
+            main.__file__ = os.path.abspath(plan["script"])
+        for cell, source in plan["cells"]:
+            filename = f"{plan['script']}, cell {cell}" if cell else os.path.abspath(plan["script"])
+            linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+            exec(self.compile(source, filename, plan["script"], cell), vars(main))
+
+    def failure(self, error: BaseException) -> dict[str, Any]:
+        """Print the traceback as Python would, and tell the host where, but not the values."""
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(HERE)]
+        sys.stderr.write("".join(report.format()))
+        places = [(frame.filename, frame.lineno) for frame in report.stack]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        ours = [(self.units[name], line) for name, line in places if name in self.units]
+        where = {"@place": [ours[-1][0][0], ours[-1][1] or 1, ours[-1][0][1]]} if ours else None
+        missing = getattr(error, "name", None) if isinstance(error, ImportError) else None
+        missing = error.filename if isinstance(error, FileNotFoundError) else missing
+        return {"error": type(error).__name__, "place": where, "missing": missing and str(missing)}
+
+
+def _is_file(path: str) -> bool:
+    return len(path) < 1000 and os.access(path, os.F_OK) and not os.path.isdir(path)
+
+
+def _imitate_notebook() -> None:
+    class Shell:
+        def __getattr__(self, name: str) -> Any:
+            return lambda *args, **kwargs: None
+
+    def display(*values: Any, **options: Any) -> None:
+        for value in values:
+            if value is not None:
+                print(value)
+
+    vars(builtins).update(display=display, get_ipython=Shell)
+    with suppress(ImportError):
+        if importlib.util.find_spec("google.colab"):
+            return
+    colab = sys.modules["google.colab"] = types.ModuleType("google.colab")
+    vars(colab).update(drive=Shell(), files=Shell())
+
+
+def _seed(seed: int) -> None:
+    """Unseeded scripts get a seed that is random for each trace, and the same for its replays."""
+    random.seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed)
+
+
+def run_plan(plan: dict[str, Any]) -> None:
+    os.chdir(plan["cwd"])
+    session = Session(plan)
+    run = session.run
+    _seed(plan["seed"])
+    if run.replay:
+        with open(os.devnull, "r+") as null:
+            for stream in range(3):
+                os.dup2(null.fileno(), stream)
+        session.overlay = guard.confine(run)
+    else:
+        guard.note_changes(run)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=session.runtime.stop)
+    process, ending = os.getpid(), {"status": "finished"}
+    try:
+        session.execute()
+    except SystemExit as stop:
+        if stop.code not in (None, 0):
+            print(stop.code, file=sys.stderr) if isinstance(stop.code, str) else None
+            ending = {"status": "failed", **session.failure(stop)}
+    except BaseException as error:
+        ending = {"status": "failed", **session.failure(error)}
+    if os.getpid() != process:
+        return
+    versions = {
+        n: getattr(sys.modules[n], "__version__", "") for n in LIBRARIES if n in sys.modules
+    }
+    versions["python"] = sys.version.split()[0]
+    run.journal.emit("end", versions=versions, modules=list(sys.modules), **ending)
+    session.runtime.stop()
+    if not run.replay:
+        _shut_down()
+
+
+def _shut_down() -> None:
+    """What the interpreter does on its way out, which a forked process would skip."""
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()
+    import gc
+    import io
+
+    for item in gc.get_objects():
+        if issubclass(type(item), (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)):
+            with suppress(Exception):
+                item.flush()

@@ -1,0 +1,236 @@
+"""The hooks that rewritten code calls. A fault in here must never reach the script."""
+
+from __future__ import annotations
+
+import operator
+import os
+import sys
+import traceback
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from threading import get_ident
+from typing import Any
+
+from . import dispatch, loops
+from .calls import Call, Run
+from .flows import Arg, Node, Site
+from .values import FEWEST_ROWS, kind, length
+
+# Runs after which an expression goes back to its plain form: on scalars, and on tables.
+HOT, HOT_ON_TABLES = 300, 3000
+OPERATORS: dict[str, Callable[..., Any]] = {**vars(operator), "getattr": getattr}
+OPERATORS.update(identity=lambda value: value, setattr=setattr)
+
+
+class Switches(list):  # type: ignore[type-arg]
+    def __reduce__(self) -> Any:
+        # A function sent to a worker process runs in its plain form there.
+        return defaultdict, (bool,)
+
+
+class Runtime:
+    slice = slice
+
+    def __init__(self, run: Run, translate: Callable[[Call], None]) -> None:
+        self.run, self.translate = run, translate
+        self.sites: list[Site] = []
+        self.switches = Switches()
+        self.thread = get_ident()
+        self.stack: list[Call] = []
+        # For each variable and site, what decided its latest value beyond the value's own tag.
+        self.shadows: dict[Any, tuple[Node, ...]] = {}
+        self.counts: dict[str, int] = defaultdict(int)
+        self.limits: dict[int, float] = {}
+        self.failed: set[int] = set()
+
+    def __reduce__(self) -> Any:
+        return object, ()
+
+    def stop(self) -> None:
+        self.run.resting += 1
+
+    @property
+    def idle(self) -> bool:
+        return bool(self.run.resting) or get_ident() != self.thread
+
+    def extras(self, slots: tuple[Any, ...]) -> tuple[Node, ...]:
+        return tuple(node for slot in slots for node in self.shadows.get(slot, ()))
+
+    def count(self, site: Site) -> None:
+        site.runs += 1
+        if site.runs > self.limits.get(site.guard, HOT):
+            self.switches[site.guard] = False
+
+    def fault(self, site: Site, vital: bool = False) -> None:
+        if site.number not in self.failed:
+            self.failed.add(site.number)
+            self.run.journal.emit("fault", place=site, vital=vital, trace=traceback.format_exc())
+
+    def call(self, number: int, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if not callable(function):
+            return function
+        return self.begin(
+            number, partial(function, *args, **kwargs), function, (None, *args), kwargs
+        )
+
+    def method(self, number: int, owner: Any, /, *args: Any, **kwargs: Any) -> Any:
+        function = getattr(owner, self.sites[number].name)
+        if not callable(function):
+            return function
+        return self.begin(
+            number, partial(function, *args, **kwargs), function, (owner, *args), kwargs
+        )
+
+    def operate(self, number: int, *operands: Any) -> Any:
+        site = self.sites[number]
+        function, given = OPERATORS[site.name], list(operands)
+        if site.name in ("setitem", "setattr"):
+            given = [*operands[1:], operands[0]]
+        if site.via:
+            given[0] = getattr(given[0], site.via)
+        return self.begin(number, partial(function, *given), function, operands, {})
+
+    def begin(self, number: int, plain: Any, function: Any, operands: Any, kwargs: Any) -> Any:
+        if self.idle:
+            if get_ident() != self.thread and self.sites[number].name in dispatch.FITS:
+                self.run.journal.emit("unseen", place=self.sites[number], what="in another thread")
+            return plain
+        site, stack, frame = self.sites[number], self.stack, id(sys._getframe(2))
+        # A frame makes one call at a time: any earlier one of its own ended in an exception.
+        for depth, earlier in enumerate(stack):
+            if earlier.frame == frame:
+                del stack[depth:]
+                break
+        within = zlib.crc32(stack[-1].context.encode()) if stack else ""
+        key = f"{within}.{number}"
+        self.counts[key] += 1
+        call = Call(self.run, site, key, self.counts[key], function)
+        call.plain, call.frame = plain, frame
+        stack.append(call)
+        try:
+            self.describe(call, operands, kwargs)
+            self.translate(call)
+            call.handler = dispatch.handle(call)
+            return next(call.handler)
+        except Exception:
+            call.handler = None
+            self.fault(site, call.vital)
+            return call.plain
+
+    def describe(self, call: Call, operands: Any, kwargs: dict[str, Any]) -> None:
+        site, tags = call.site, self.run.tags
+        slots = [sum(site.operands[1:], ())] * len(operands) if site.starred else site.operands
+        slots = [site.operands[0], *slots[1:]]
+        args = [Arg(tags, v, self.extras(s)) for v, s in zip(operands, slots)]  # noqa: B905
+        if operands[0] is None and call.function is not OPERATORS.get(site.name):
+            call.given += args[0].extras
+            call.name = getattr(call.function, "__name__", site.name)
+            if tags.get(call.function):
+                call.receiver, call.name = Arg(tags, call.function), "__call__"
+        elif site.name in ("setitem", "setattr"):
+            call.receiver, args = args[1], [args[1], args[2], args[0]]
+        elif not isinstance(operands[0], type(os)):
+            call.receiver = args[0]
+        call.args = args[1:]
+        for name, value in kwargs.items():
+            extras = self.extras(site.keywords.get(name, site.keywords.get(None, ())))
+            call.kwargs[name] = Arg(tags, value, extras)
+        call.control = self.extras(site.control)
+
+    def done(self, number: int, result: Any) -> Any:
+        if self.idle or not any(call.site.number == number for call in self.stack):
+            return result
+        while (call := self.stack.pop()).site.number != number:
+            pass
+        site = call.site
+        try:
+            if call.handler:
+                self.run.rest(partial(call.handler.send, result))
+        except StopIteration as stop:
+            result = stop.value
+        except Exception:
+            self.fault(site, call.vital)
+        call.handler = None
+        self.shadows[number] = call.extras
+        if call.vital:
+            for active in (*self.stack, call):
+                self.limits[active.site.guard] = float("inf")
+        elif site.guard not in self.limits and kind(result) != "list":
+            if (length(result) or 0) >= FEWEST_ROWS or any(a.cut for a in call.operands[1:]):
+                self.limits[site.guard] = HOT_ON_TABLES
+        self.count(site)
+        return result
+
+    def hook(method: Any) -> Any:
+        """A hook that is handed a value and hands it back, or else a stand-in for it."""
+
+        def guarded(self: Runtime, number: int, value: Any) -> Any:
+            if self.idle:
+                return value
+            site = self.sites[number]
+            try:
+                self.count(site)
+                arg = Arg(self.run.tags, value, self.extras(site.operands[0]))
+                replaced = method(self, site, arg)
+                return value if replaced is None else replaced
+            except Exception:
+                self.fault(site)
+                return value
+
+        return guarded
+
+    def passing(self, site: Site) -> Call:
+        """Stands for work that is no call, such as a loop."""
+        key = f".{site.number}"
+        self.counts[key] += 1
+        return Call(self.run, site, key, self.counts[key], None)
+
+    @hook
+    def bind(self, site: Site, arg: Arg) -> None:
+        extras = arg.extras
+        # A branch picks among things at hand, or picks columns. Other rows are just computed there.
+        computed = any(isinstance(slot, int) for slot in site.operands[0])
+        model = arg.tag and arg.tag.model
+        if not (computed and (model or arg.cut) and kind(arg.value) != "frame"):
+            extras += self.extras(site.control)
+        for target in site.targets:
+            self.shadows[target] = tuple(dict.fromkeys(extras))
+
+    @hook
+    def test(self, site: Site, arg: Arg) -> None:
+        self.shadows[site.number] = () if arg.cut else tuple(arg.nodes())
+
+    @hook
+    def give(self, site: Site, arg: Arg) -> None:
+        if self.stack:
+            whole = not self.run.is_users(self.stack[-1].function)
+            self.stack[-1].given += arg.nodes() if whole else arg.extras + self.extras(site.control)
+
+    @hook
+    def collect(self, site: Site, arg: Arg) -> None:
+        own = arg.extras if arg.cut else (*(arg.tag.nodes if arg.tag else ()), *arg.extras)
+        self.shadows[site.number] = self.shadows.get(site.number, ()) + own
+
+    @hook
+    def gather(self, site: Site, arg: Arg) -> None:
+        for slot in site.operands[0]:
+            self.shadows.pop(slot, None)
+        self.shadows[site.number] = loops.gathered(self.passing(site), arg)
+
+    @hook
+    def loop(self, site: Site, arg: Arg) -> Any:
+        nodes, replaced = loops.started(self.passing(site), arg)
+        for target in (*site.targets, site.number):
+            self.shadows[target] = nodes
+        return replaced
+
+    def enter(self, number: int, *values: Any) -> None:
+        if self.idle:
+            return
+        site = self.sites[number]
+        self.count(site)
+        operands = self.stack[-1].operands if self.stack else []
+        for target, value in zip(site.targets, values):  # noqa: B905
+            self.shadows[target] = next((a.extras for a in operands if a.value is value), ())

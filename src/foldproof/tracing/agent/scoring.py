@@ -1,0 +1,81 @@
+"""Recognises scores, by what meets in them: predictions and outcomes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import measuring
+from .calls import Call
+from .flows import Arg, Cut, Node, union
+from .values import kind, shape
+
+# Past this many scores at one site, as in a bootstrap interval, the last one stands for the rest.
+MOST_SCORES = 200
+# These take predictions and outcomes together, and compare nothing.
+NOT_SCORES = {"getitem", "getattr", "describe", "head", "tail", "isna", "isnull", "count", "info"}
+
+
+def score(call: Call, predictions: Any, cut: Cut | None, parents: Any, result: Any = None) -> Node:
+    node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
+    node.facts.update(context=call.context, curve=len(shape(result)) > 0)
+    node.scored = call.vital = True
+    if call.occurrence <= MOST_SCORES or any(not one.facts.get("scored") for one in predictions):
+        for one in predictions:
+            one.facts["scored"] = True
+        call.run.journal.keep(node)
+    return node
+
+
+def _order(node: Node) -> int:
+    return node.id
+
+
+def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
+    """A score, if the call boils predictions and outcomes down to something else."""
+    metric = call.home.startswith(("sklearn.metrics", "imblearn.metrics", "sklearn.calibration"))
+    if not metric and (kind(result) == "object" or result is None or call.name in NOT_SCORES):
+        return None
+    if call.home.startswith(("matplotlib", "seaborn", "plotly")) or isinstance(result, str) != (
+        metric and isinstance(result, str)
+    ):
+        return None
+    args = found if found and not metric else call.operands
+    nodes = [*(node for arg in args for node in arg.nodes()), *call.given]
+    predictions = union(node.predictions for node in nodes)
+    if not predictions:
+        return None
+    if not metric and not _meets_outcomes(call, found, nodes):
+        return None
+    cuts = [arg.cut for arg in found if arg.cut]
+    cut = cuts[0] if cuts else next((node.span for node in nodes if node.span), None)
+    node = score(call, predictions, cut, call.join(call.operands, *call.given).parents, result)
+    measuring.whole(call, node, result, [])
+    return node
+
+
+def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
+    outcomes = call.run.outcomes
+    if not found:
+        # Cells, added up one at a time.
+        adding = call.name in ("sum", "mean", "iadd", "fsum")
+        return adding and any(node.facts.get("cells") for node in nodes) and bool(outcomes)
+    sieves = [arg.cut.facts.get("sieve", frozenset()) for arg in found if arg.cut]
+    grouped = [
+        parent.seen
+        for arg in found
+        if arg.tag and arg.tag.lazy
+        for node in arg.tag.nodes
+        for parent in node.parents[1:]
+    ]
+    return bool(outcomes & union([*(arg.origin() for arg in found), *sieves, *grouped]))
+
+
+def by_formula(call: Call, node: Node, cut: Cut, found: list[Arg], others: list[Node]) -> None:
+    """Rows times a model's coefficients are that model's predictions."""
+    if call.name not in ("dot", "matmul") or node.predictions:
+        return
+    models = [m for m in union(n.models for n in others) if m.facts.get("step") == "fit"]
+    if len(models) == 1 and found[0].tag:
+        data = {"cut": cut, "node": call.join(found[:1]), "origin": found[0].tag.origin}
+        node.facts.update(step="predict", model=models[0], data=data)
+        node.predictions = frozenset([node])

@@ -1,0 +1,181 @@
+"""Where rows first appear: they get their ids here, and a replay's edits."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from . import editing
+from .calls import Call, Handler
+from .flows import Column, Cut, Tag
+from .values import FEWEST_ROWS, is_a, is_pandas, kind, labels, length, matrix, np, pd, shape
+
+READERS = {"loadtxt", "genfromtxt", "load", "load_dataset", "get_rdataset", "load_pandas"}
+# Draws of positions, not of values.
+SHUFFLES = {"permutation", "shuffle", "permuted", "sample"}
+
+
+class Source:
+    def __init__(self, first: int, table: Any, names: list[str], cut: Cut, path: str) -> None:
+        self.first, self.table, self.names, self.cut, self.path = first, table, names, cut, path
+
+
+def is_reader(call: Call) -> bool:
+    if call.home.startswith("sklearn.datasets"):
+        return True
+    if call.home.startswith(("pandas", "pyreadstat")):
+        return call.name.startswith("read_")
+    return call.name in READERS and call.home.startswith(("numpy", "seaborn", "statsmodels"))
+
+
+def path_of(value: Any) -> str:
+    name = value if isinstance(value, (str, os.PathLike)) else getattr(value, "name", None)
+    return os.path.abspath(name) if isinstance(name, (str, os.PathLike)) else ""
+
+
+def read(call: Call) -> Handler:
+    """A replay is served what the first run read: the file may be remote, or overwritten since."""
+    call.vital = True
+    run, path = call.run, path_of(call.operands[0].value) if call.operands else ""
+    if saved := run.saved.get(path):
+        result = yield call.plain
+        if saved.cut and length(result) == len(saved.cut.rows):
+            known = {str(label): column for label, column in saved.by_label().items()}
+            whole = Column(call.node(saved.nodes), saved.origin)
+            names = labels(result)
+            columns = [known.get(str(label), whole) for label in names or [None]]
+            run.tags.set(result, Tag(columns, saved.cut, names))
+            return result
+    else:
+        taped = call.taped()
+        result = yield call.plain if taped is None else lambda: taped
+        if kind(result) in ("frame", "series", "array", "list", "dict"):
+            call.record(result)
+    if is_a(result, "Bunch"):
+        parts = [result.get(name) for name in ("data", "target", "frame")]
+        names = [result.get("feature_names"), ["target"], None]
+    else:
+        parts = list(result.values() if kind(result) == "dict" else [result])
+        parts = list(result) if isinstance(result, tuple) else parts
+        names = [None] * len(parts)
+    # Sheets of one workbook are different rows. Parts of one data set are the same rows.
+    together = kind(result) != "dict" or is_a(result, "Bunch")
+    options = repr([arg.value for arg in call.operands[1:] if kind(arg.value) == "plain"])
+    path = f"{path} {options if 'sheet' in str(list(call.kwargs)) else ''}".strip()
+    first = None
+    for part, stated in zip(parts, names):  # noqa: B905
+        if kind(part) in ("frame", "series", "array") and length(part):
+            same = [s for s in run.sources if path and s.path == path and os.path.exists(path)]
+            earlier = first if together and first else next(iter(same), None)
+            source = _add(call, part, earlier, path, stated)
+            first = first or source
+    return result
+
+
+def adopt(call: Call, result: Any) -> bool:
+    """Data that the script simulates, or builds from something not observed, is a source too."""
+    size = shape(result)
+    if kind(result) == "list" or not size or size[0] < FEWEST_ROWS or not min(size):
+        return False
+    drawn = call.home.startswith(("numpy.random", "scipy.stats")) and call.name not in SHUFFLES
+    if not drawn and (len(size) != 2 or kind(result) == "array" and _is_blank(call, result)):
+        return False
+    if call.occurrence > FEWEST_ROWS:
+        return False
+    earlier = next((s for s in call.run.sources if len(s.cut.rows) == size[0]), None)
+    _add(call, result, earlier if drawn else None, "", None, drawn=drawn, built=not drawn)
+    return True
+
+
+def _is_blank(call: Call, array: Any) -> bool:
+    if call.name.startswith(("empty", "zeros", "ones", "full", "eye", "identity", "meshgrid")):
+        return True
+    return not is_a(array, "ndarray") or array.dtype.kind not in "fiubO"
+
+
+def _add(call: Call, table: Any, earlier: Any, path: str, stated: Any, **facts: Any) -> Source:
+    run, size = call.run, len(table) if is_pandas(table) else table.shape[0]
+    if earlier and len(earlier.cut.rows) == size:
+        first = earlier.first
+    else:
+        first = max((s.first + len(s.cut.rows) for s in run.sources), default=0)
+    names = _names(call, table, stated)
+    if run.replay:
+        editing.edit(run, table, names, first)
+    cut = call.cut(np.arange(first, first + size), source=True, **facts)
+    lazily = is_pandas(table) and int(pd.__version__.partition(".")[0]) >= 3
+    source = Source(first, table.copy(deep=False) if lazily else table.copy(), names, cut, path)
+    run.sources.append(source)
+    run.sources.sort(key=lambda one: one.first)
+    node = call.node((), source=cut)
+    if not run.replay:
+        cut.on_write = lambda: _export(call, source)
+    # With the outcome apart, a replay can tell its changes from those that it causes.
+    outcomes = run.replay["outcomes"] if run.replay else ()
+    apart = call.node((), source=cut) if run.replay else node
+    columns = [Column(apart if name in outcomes else node, frozenset([name])) for name in names]
+    run.tags.set(table, Tag(columns, cut, labels(table)))
+    return source
+
+
+def _names(call: Call, table: Any, stated: Any) -> list[str]:
+    if kind(table) == "frame":
+        return [str(label) for label in table.columns]
+    width = len(labels(table) or "1")
+    if stated is not None and len(stated) == width:
+        return [str(name) for name in stated]
+    if getattr(table, "name", None) is not None:
+        return [str(table.name)]
+    number = len(call.run.sources) + 1
+    return [f"array{number}[{j}]" for j in range(width)] if labels(table) else [f"array{number}"]
+
+
+def _export(call: Call, source: Source) -> None:
+    columns, journal = [], call.run.journal
+    named = [(name, editing.column_of(source.table, j)) for j, name in enumerate(source.names)]
+    if is_pandas(source.table):
+        index = source.table.index
+        named += [(str(n), index.get_level_values(n).to_series()) for n in index.names if n]
+    for name, column in named:
+        if column is None:
+            continue
+        sort = getattr(column.dtype, "kind", "O")
+        if sort in "fiub":
+            columns.append({"name": name, "values": journal.store(matrix(column)[:, 0])})
+            continue
+        if is_pandas(column):
+            codes, levels = pd.factorize(column)
+        else:
+            levels, codes = np.unique(column.astype(str), return_inverse=True)
+        levels = [str(level) for level in levels]
+        columns.append(
+            {"name": name, "values": journal.store(codes), "levels": levels, "dates": sort == "M"}
+        )
+    facts = {key: source.cut.facts.get(key, False) for key in ("drawn", "built")}
+    size = len(source.cut.rows)
+    journal.emit(
+        "source", first=source.first, size=size, path=source.path, columns=columns, **facts
+    )
+
+
+def save(call: Call) -> Handler:
+    """Remember what went into a file, so that it keeps its tag if it is read back."""
+    result = yield call.plain
+    tag = next((arg.tag for arg in call.operands if arg.tag and (arg.cut or arg.tag.model)), None)
+    for arg in call.operands:
+        if tag and not arg.cut and (path := path_of(arg.value)):
+            copied = Tag(
+                list(tag.columns), tag.cut, tag.labels, model=tag.model, settings=tag.settings
+            )
+            call.run.saved.update({path: copied, f"{path}.npy": copied})
+    return result
+
+
+def restore(call: Call) -> Handler:
+    result = yield call.plain
+    for arg in call.args:
+        if (saved := call.run.saved.get(path_of(arg.value))) and result is not None:
+            call.run.tags.set(result, saved)
+        elif saved and call.receiver:
+            call.run.tags.set(call.receiver.value, saved)
+    return result

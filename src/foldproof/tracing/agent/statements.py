@@ -1,0 +1,142 @@
+"""Rewrites statements, so that variables, stores and branches are followed too."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from typing import Any
+
+from .expressions import OPERATORS, Expressions, hook_call, load, parameters, serial, stored
+
+# Names that a compiler of Python functions tends to have.
+COMPILERS = ("jit", "vectorize", "function", "compile", "script")
+
+
+class Statements(Expressions):
+    def module(self, tree: ast.Module) -> ast.Module:
+        tree.body = self.block(tree.body)
+        return ast.fix_missing_locations(tree)
+
+    def block(self, body: list[ast.stmt], test: int | None = None) -> list[ast.stmt]:
+        outer, rewritten = self.control, []
+        self.control += () if test is None else (test,)
+        for node in body:
+            rewrite = getattr(self, f"on_{type(node).__name__}", self.on_other)
+            rewritten += [ast.copy_location(new, node) for new in rewrite(node)]
+        self.control = outer
+        return rewritten
+
+    def on_other(self, node: Any) -> list[ast.stmt]:
+        for part in [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]:
+            for name in ("body", "orelse", "finalbody"):
+                if isinstance(getattr(part, name, None), list):
+                    setattr(part, name, self.block(getattr(part, name)))
+        for item in getattr(node, "items", ()):
+            item.context_expr, _ = self.guarded(item.context_expr)
+        return [node]
+
+    def on_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        if not isinstance(node.value, ast.Constant):
+            node.value, _ = self.guarded(node.value)
+        return [node]
+
+    def on_Return(self, node: ast.Return) -> list[ast.stmt]:
+        if node.value:
+            node.value, _ = self.guarded(node.value, "give")
+        return [node]
+
+    def on_If(self, node: Any) -> list[ast.stmt]:
+        node.test, test = self.guarded(node.test, "test")
+        leaves = any(isinstance(n, (ast.Continue, ast.Break)) for n in node.body + node.orelse)
+        node.body, node.orelse = self.block(node.body, test), self.block(node.orelse, test)
+        if leaves:
+            self.control += (test,)
+        return [node]
+
+    on_While = on_If
+
+    def on_For(self, node: ast.For) -> list[ast.stmt]:
+        node.iter, _ = self.guarded(node.iter, "loop", targets=self.targets(node.target))
+        return self.on_other(node)
+
+    def on_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
+        if any(word in ast.dump(mark) for mark in node.decorator_list for word in COMPILERS):
+            return [node]
+        names = parameters(node)
+        shared = [n.names for n in ast.walk(node) if isinstance(n, (ast.Global, ast.Nonlocal))]
+        self.scopes.append((next(serial), {*names, *stored(node)}.difference(*shared)))
+        outer, self.control = self.control, ()
+        entry = ast.copy_location(ast.Expr(self.entry(node, names)), node)
+        node.body = self.block(node.body)
+        node.body.insert(ast.get_docstring(node) is not None, entry)
+        self.control = outer
+        self.scopes.pop()
+        return [node]
+
+    def on_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+        if node.value and not isinstance(node.target, ast.Name):
+            return self.on_Assign(ast.copy_location(ast.Assign([node.target], node.value), node))
+        if node.value:
+            node.value, _ = self.guarded(node.value, "bind", targets=self.targets(node.target))
+        return [node]
+
+    def on_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        target = node.targets[0]
+        if len(node.targets) == 1 and _is_store(target):
+            return [self.store(node, target, node.value)]
+        # `a[0], b.c = pair` goes through temporary names, so that each store is seen.
+        later: list[ast.stmt] = []
+        for holder in [node.targets, *(t.elts for t in node.targets if isinstance(t, ast.Tuple))]:
+            for n, part in enumerate(holder):
+                if _is_store(part):
+                    name = f"__foldproof_{next(serial)}__"
+                    holder[n] = ast.Name(name, ast.Store())
+                    later += [
+                        ast.Assign([part], load(name)),
+                        ast.Delete([ast.Name(name, ast.Del())]),
+                    ]
+        node.value, _ = self.guarded(node.value, "bind", targets=self.targets(*node.targets))
+        return [node, *self.block([ast.copy_location(new, node) for new in later])]
+
+    def store(self, node: ast.stmt, target: Any, value: ast.expr) -> ast.stmt:
+        plain, switch = copy.deepcopy(node), self.switch()
+        if isinstance(target, ast.Attribute):
+            name, holder, key, via = "setattr", target.value, ast.Constant(target.attr), ""
+        else:
+            name, (holder, key, via) = "setitem", self.subscript(target)
+        made, _ = self.operation(node, name, [value, holder, key], via=via)
+        return ast.If(switch, [ast.copy_location(ast.Expr(made), node)], [plain])
+
+    def on_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        target, name = node.target, "i" + OPERATORS[type(node.op).__name__].rstrip("_")
+        plain = copy.deepcopy(node)
+        if isinstance(target, ast.Name):
+            switch = self.switch()
+            value, slots = self.operation(node, name, [load(target.id), node.value])
+            site = self.site(node, operands=[slots], targets=self.targets(target))
+            assigned = ast.copy_location(ast.Assign([target], hook_call("bind", site, value)), node)
+            return [ast.If(switch, [assigned], [plain])]
+        if not _is_store(target):
+            return [node]
+        # The holder and the key are evaluated once, as Python would.
+        switch, guard = self.switch(), self.guard
+        if isinstance(target, ast.Attribute):
+            holder, key, via = target.value, ast.Constant(target.attr), ""
+        else:
+            holder, key, via = self.subscript(target)
+        names = [f"__foldproof_{next(serial)}__" for _ in range(2)]
+        stores = ast.Tuple([ast.Name(one, ast.Store()) for one in names], ast.Store())
+        pair = ast.copy_location(ast.Tuple([holder, key], ast.Load()), node)
+        body = self.block([ast.copy_location(ast.Assign([stores], pair), node)])
+        self.guard, sort = guard, "attr" if isinstance(target, ast.Attribute) else "item"
+        old = self.operation(node, f"get{sort}", [*map(load, names)], via=via)
+        new = self.operation(node, name, [old, node.value])
+        made, _ = self.operation(node, f"set{sort}", [new, *map(load, names)], via=via)
+        body += [ast.Expr(made), ast.Delete([ast.Name(one, ast.Del()) for one in names])]
+        return [ast.If(switch, [ast.copy_location(one, node) for one in body], [plain])]
+
+
+def _is_store(target: ast.expr) -> bool:
+    if isinstance(target, ast.Attribute):
+        return not target.attr.startswith("__")
+    return isinstance(target, ast.Subscript)

@@ -1,0 +1,70 @@
+"""For each computation, the nearest steps behind it, and the way by which they reach it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from foldproof.tracing.events import Cut, Events, Node, ancestry
+from foldproof.tracing.table import SourceTable
+
+SORTS = ("sorted", "sort", "sort_values", "argsort", "rank")
+
+
+class Link(NamedTuple):
+    step: Node
+    # It decides which columns are taken.
+    picks: bool = False
+    # It sets an estimator's settings.
+    sets: bool = False
+    # The first comparison or ranking that it goes through, and whether one item is taken of that.
+    decision: Node | None = None
+    narrowed: bool = False
+
+
+class Links:
+    def __init__(self, events: Events, table: SourceTable) -> None:
+        scored = [node["rows"] for node in events.steps("score") if node["rows"]]
+        cuts: set[Cut] = {*table.lineage, *ancestry(scored)}
+        # Masks that filter or split the rows. The properties start after those.
+        self.masks = {cut["digest"] for cut in cuts if cut["digest"] is not None}
+        self._behind: dict[Node, frozenset[Link]] = {}
+        for node in sorted(events.nodes.values(), key=lambda node: node.id):
+            self._behind[node] = self._gather(node)
+
+    def of(self, *nodes: Node) -> set[Link]:
+        """The nodes themselves if they are steps, or else the steps behind them."""
+        return {link for node in nodes for link in self._through(node)}
+
+    def behind(self, node: Node) -> frozenset[Link]:
+        return self._behind[node]
+
+    def is_open(self, node: Node) -> bool:
+        return node["gate"] is None or node["gate"] not in self.masks
+
+    def slice(self, *nodes: Node) -> Iterator[Node]:
+        return ancestry(nodes, self.is_open)
+
+    def _through(self, node: Node) -> frozenset[Link]:
+        return frozenset([Link(node)]) if node["step"] else self._behind[node]
+
+    def _gather(self, node: Node) -> frozenset[Link]:
+        if not self.is_open(node):
+            return frozenset()
+        found: list[frozenset[Link]] = []
+        for position, parent in enumerate(node.parents):
+            links = self._through(parent)
+            if picks(node, position):
+                links = frozenset(link._replace(picks=True) for link in links)
+            found.append(links)
+        links = found[0] if len(found) == 1 else frozenset().union(*found)
+        if node["settings"]:
+            links = frozenset(link._replace(sets=True) for link in links)
+        if node["decision"]:
+            links = frozenset(link._replace(decision=link.decision or node) for link in links)
+        if node["end"] or (node["decision"] and node.name not in SORTS):
+            links = frozenset(link._replace(narrowed=bool(link.decision)) for link in links)
+        return links
+
+
+def picks(node: Node, position: int) -> bool:
+    """Whether a parent says which columns to take, as against being one of them."""
+    return bool(node["pick"]) and position >= node.facts.get("own", 1)

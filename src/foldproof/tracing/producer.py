@@ -1,0 +1,217 @@
+"""Traces a script: one observed run, the replays, the scans, and the record of them all."""
+
+import itertools
+import os
+import secrets
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from foldproof import __version__
+from foldproof.errors import InputError, Problem
+from foldproof.probes.scans import find_duplicates, scan
+from foldproof.record.observations import Replay, RowFacts
+from foldproof.record.record import Provenance, Record
+from foldproof.spec.study import Protocol
+from foldproof.tracing.events import Events
+from foldproof.tracing.interpreter import Interpreter
+from foldproof.tracing.links import Links
+from foldproof.tracing.outcomes import Outcome, infer_outcome, stated_outcome
+from foldproof.tracing.properties import PROPERTIES, Known, Properties
+from foldproof.tracing.replaying import Replayer, at
+from foldproof.tracing.scenes import MOST_SCENES, pick_scenes
+from foldproof.tracing.scores import Scores
+from foldproof.tracing.script import Script, preloadable
+from foldproof.tracing.steps import Steps
+from foldproof.tracing.table import SourceTable
+
+
+@dataclass
+class Options:
+    args: Sequence[str] = ()
+    group: str | None = None
+    time: str | None = None
+    outcome: str | None = None
+    protocol: Protocol | None = None
+    paths: Mapping[str, str | Path] = field(default_factory=dict)
+    # Seconds for the first run, and as many again for all the replays.
+    timeout: float = 3600
+
+
+class Runs:
+    """The first run and its replays, which share a seed and a tape."""
+
+    def __init__(self, script: Script, options: Options, interpreter: Interpreter, folder: Path):
+        self.interpreter, self.folder, self._numbers = interpreter, folder, itertools.count()
+        (folder / "earlier").mkdir()
+        self.plan: dict[str, Any] = {
+            "script": str(script.path),
+            "cells": script.cells,
+            "notebook": script.is_notebook,
+            "args": list(options.args),
+            # Jupyter starts a notebook in its own folder.
+            "cwd": str(script.path.parent.resolve() if script.is_notebook else Path.cwd()),
+            "home": str(script.path.resolve().parent),
+            "paths": [(old, os.path.abspath(new)) for old, new in options.paths.items()],
+            "seed": secrets.randbits(32),
+            "tape": str(folder / "tape"),
+            "earlier": str(folder / "earlier"),
+            "preload": script.leading_imports(),
+        }
+        self._deadline = time.monotonic() + options.timeout
+        self.first = self._run({}, {})
+        self._deadline = time.monotonic() + options.timeout
+        loaded = preloadable(self.first.ending.get("modules", []))
+        self.plan["preload"] = [
+            n for n in loaded if n.count(".") < 2 and "._" not in n and not script.is_local(n)
+        ]
+
+    def replay(self, plan: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
+        return self._run({"replay": plan}, arrays)
+
+    def _run(self, more: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
+        folder = self.folder / str(next(self._numbers))
+        folder.mkdir()
+        for name, array in arrays.items():
+            np.save(folder / f"{name}.npy", array)
+        left = self._deadline - time.monotonic()
+        in_time = left > 0 and self.interpreter.run(
+            self.plan | more | {"folder": str(folder)}, left
+        )
+        events = Events(folder)
+        if not in_time:
+            events["end"].append({**events.ending, "status": "timed out"})
+        return events
+
+
+def trace_script(script: Script, options: Options, interpreter: Interpreter) -> Record:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    record = Record("trace", str(script.path), options.protocol, Provenance("trace", started))
+    record.notes += script.notes
+    with TemporaryDirectory(prefix="foldproof-", ignore_cleanup_errors=True) as folder:
+        runs = Runs(script, options, interpreter, Path(folder).resolve())
+        events = runs.first
+        if not events.started and events.ending["status"] == "died":
+            remedy = "give --python the path of a working Python, 3.8 or later"
+            raise InputError(Problem("this did not start as Python", remedy, interpreter.python))
+        record.provenance.versions = {"foldproof": __version__, **events.ending.get("versions", {})}
+        _say_what_was_not_seen(record, events, options)
+        _fill(record, runs, options)
+    return record
+
+
+def _say_what_was_not_seen(record: Record, events: Events, options: Options) -> None:
+    ending, causes = events.ending, []
+    if ending["status"] == "failed":
+        missing = f" ({ending['missing']})" if ending["missing"] else ""
+        causes.append(f"the script stopped with {ending['error']}{missing}{at(ending)}")
+        if ending["missing"]:
+            option = "--map-path" if ending["error"] == "FileNotFoundError" else "--python"
+            causes[-1] += f"; {option} may help"
+    elif ending["status"] == "timed out":
+        causes.append(f"the script was stopped after {options.timeout:g} s; raise --timeout")
+    elif ending["status"] == "died":
+        causes.append("the interpreter died before the script ended")
+    causes += [f"a model{at(event)} was fitted {event['what']}" for event in events["unseen"]]
+    causes += [f"no fit was observed for the model used{at(event)}" for event in events["unfitted"]]
+    causes += [
+        f"the call{at(event)} could not be followed" for event in events["fault"] if event["vital"]
+    ]
+    if causes:
+        record.undecided["*"] = causes[0]
+        record.notes += dict.fromkeys(causes)
+    if os.environ.get("FOLDPROOF_TRACE_FAULTS"):
+        record.notes += [f"fault{at(event)}: {event['trace']}" for event in events["fault"]]
+
+
+def _fill(record: Record, runs: Runs, options: Options) -> None:
+    events, data = runs.first, options.protocol.spec.data if options.protocol else None
+    table = SourceTable(events)
+    if not len(table):
+        cause = (
+            "no rows could be traced to the data" if events.steps("fit") else "no fit was observed"
+        )
+        record.undecided.setdefault("*", cause)
+    group, time = options.group or (data and data.group), options.time or (data and data.time)
+    record.rows = RowFacts(len(table))
+    stated = None
+    if len(table):
+        record.rows.groups = table.groups(group) if group else None
+        record.rows.times = table.times(time) if time else None
+        stated = stated_outcome(table, options.outcome) if options.outcome else None
+    files = (Path(source["path"]).name for source in table.sources if source["path"])
+    record.provenance.data_file = ", ".join(dict.fromkeys(files))
+    scores = Scores(events, table, Links(events, table))
+    outcome = stated or _main_outcome(scores)
+    record.target = outcome and outcome.target
+    steps = Steps(scores, outcome)
+    record.steps = steps.steps
+    _check_sources(record, scores)
+    known = Known(group, time, record.rows.times, _banned(options.protocol), steps.is_one_class)
+    scenes = pick_scenes(scores, stated)
+    for scene in scenes[:MOST_SCENES]:
+        record.replays += Properties(Replayer(scene, scores, runs.replay), known).test()
+    if len(scenes) > MOST_SCENES:
+        reason = f"only {MOST_SCENES} of {len(scenes)} ways of preparing the data were replayed"
+        record.replays += [Replay(name, "unverified", reason) for name in PROPERTIES[:3]]
+    if not scenes:
+        reason = "no final score has rows that were held out throughout"
+        record.replays = [Replay(name, "not-applicable", reason) for name in PROPERTIES]
+    _scan(record, table, outcome)
+
+
+def _main_outcome(scores: Scores) -> Outcome | None:
+    fits = [score.fit for score in scores.all] or scores.events.steps("fit")
+    fits = [fit for fit in fits if fit["target"] and fit["target"]["origin"]]
+    if not fits or not len(scores.table):
+        return None
+    commonest = Counter(fit["target"]["origin"] for fit in fits).most_common(1)[0][0]
+    return infer_outcome(scores.table, next(f for f in fits if f["target"]["origin"] == commonest))
+
+
+def _check_sources(record: Record, scores: Scores) -> None:
+    """Tables that the script built apart, from something unseen, may share rows or statistics."""
+    table = scores.table
+    for score in scores.all:
+        cuts = (score.fit["data"]["cut"], score.prediction["data"]["cut"])
+        if all(cut and len(cut.distinct) for cut in cuts):
+            trained, scored = (table.source_of(cut.distinct[0]) for cut in cuts)
+            if trained["first"] != scored["first"] and (trained["built"] or scored["built"]):
+                place = at({"place": score.fit.place})
+                cause = f"the rows of the model{place} could not be traced to a file"
+                record.undecided.setdefault("*", cause)
+    if any(source["built"] and source["first"] in table.ids for source in table.sources):
+        record.notes.append("the script builds its own table; rows are followed from there on")
+
+
+def _banned(protocol: Protocol | None) -> tuple[str, ...]:
+    if protocol is None:
+        return ()
+    columns = protocol.spec.data.columns.items()
+    late = (name for name, column in columns if column.measured == "after_prediction")
+    return (*protocol.spec.leakage.forbidden, *late)
+
+
+def _scan(record: Record, table: SourceTable, outcome: Outcome | None) -> None:
+    steps = [step for step in record.steps.values() if step.kind in ("fit", "score")]
+    used = np.zeros(len(table), dtype=bool)
+    for step in steps:
+        used[[] if step.rows is None else step.rows] = True
+    reached = {column for step in steps for column in step.columns}
+    if not used.any() or not reached:
+        return
+    frame = table.frame([name for name in table.names if name in reached])
+    if outcome is None:
+        scan(record, frame, None, np.flatnonzero(used))
+        return
+    known = used & outcome.values.notna().to_numpy()
+    if known.sum() < used.sum():
+        record.duplicates = find_duplicates(frame, None, np.flatnonzero(used))
+    scan(record, frame, outcome.values, np.flatnonzero(known))

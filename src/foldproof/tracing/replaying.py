@@ -1,0 +1,124 @@
+"""Runs a scene again, with an edit or without one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from foldproof.tracing.comparing import movement
+from foldproof.tracing.events import Events
+from foldproof.tracing.scenes import Scene, training_rows
+from foldproof.tracing.scores import Scores
+
+# Takes a replay's plan and its named arrays of row ids.
+Launch = Callable[[dict[str, Any], dict[str, np.ndarray]], Events]
+NONE = np.empty(0, dtype=int)
+
+
+class Undecided(Exception):
+    """A replay could not give its answer. The message says why."""
+
+
+@dataclass
+class Edit:
+    # "push" moves values to a tail, "nudge" keeps to values at hand, "swap" takes the donors'.
+    how: str = "swap"
+    columns: tuple[str, ...] = ()
+    ids: np.ndarray = field(default_factory=lambda: NONE)
+    donors: np.ndarray = field(default_factory=lambda: NONE)
+
+
+class Replayer:
+    def __init__(self, scene: Scene, scores: Scores, launch: Launch) -> None:
+        self.scene, self.table, self.links = scene, scores.table, scores.links
+        self.first, self._launch = scores.events, launch
+        self.training = np.unique(np.concatenate([training_rows(scores, s) for s in scene.scores]))
+        # A fifth of the held-out rows stay as they are, to show whether the others move them.
+        order = np.random.default_rng(0).permutation(scene.held)
+        self.unchanged, self.changed = np.split(order, [len(order) // 5])
+
+    def run(self, edit: Edit) -> Events:
+        scene, family = self.scene, self.table.family
+        needed = {node.call for node in self.links.slice(*scene.inputs) if node["step"]}
+        plan = {
+            "edit": edit.how,
+            "columns": edit.columns,
+            "outcomes": scene.outcome.columns if scene.outcome else (),
+            "keys": sorted(frozenset().union(*(event["columns"] for event in self.first["keys"]))),
+            "awaited": sorted({node.call for node in scene.watched}),
+            "needed": sorted(needed),
+            "masks": sorted(self.links.masks),
+            "created": [event["path"] for event in self.first["created"]],
+        }
+        sides = {"training": self.training, "held": scene.held, "unchanged": self.unchanged}
+        arrays = {name: family(rows) for name, rows in sides.items()}
+        return self._launch(plan, {**arrays, "edited": edit.ids, "donors": edit.donors})
+
+    def is_complete(self, events: Events) -> bool:
+        return all(node.key in events.nodes for node in self.scene.watched)
+
+    @cached_property
+    def _plain(self) -> Events:
+        return self.run(Edit())
+
+    def plain(self) -> Events:
+        """An unchanged replay, which must agree with the first run before anything is blamed."""
+        events = self._plain
+        if not self.is_complete(events):
+            raise Undecided(f"even unchanged, {why_incomplete(events)}")
+        for node in self.scene.watched:
+            if movement(node, events.nodes[node.key], self.table):
+                raise Undecided("the model's input differs between two unchanged runs")
+        return events
+
+    def swap(self, rows: np.ndarray, *, keeping_shares: bool = True) -> Edit:
+        """Give rows other outcomes: one another's if possible, so that no total or median moves."""
+        assert self.scene.outcome
+        columns, table = self.scene.outcome.columns, self.table
+        draws, edited, donors = np.random.default_rng(0), [NONE], [NONE]
+        values = table.by_id(columns[0]).astype(
+            str if table.column(columns[0]).dtype == object else float
+        )
+        known = values != "nan" if values.dtype.kind == "U" else ~np.isnan(values)
+        ours = table.family(rows)
+        for first, size in {(source["first"], source["size"]) for source in table.sources}:
+            pool = first + np.flatnonzero(known[first : first + size])
+            ids = draws.permutation(np.intersect1d(ours, pool))
+            ids = ids[np.argsort(values[ids], kind="stable")]
+            if not len(ids):
+                continue
+            given = np.roll(ids, len(ids) // 2)
+            if not keeping_shares or (values[given] == values[ids]).all():
+                ends = pool[np.argsort(values[pool], kind="stable")[[0, -1]]]
+                high = np.searchsorted(np.sort(values[pool]), values[ids], "right") > len(pool) / 2
+                high = np.where(
+                    values[ids] == values[ends[0]], False, high | (values[ids] == values[ends[1]])
+                )
+                given = np.where(high, ends[0], ends[1])
+            moves = values[given] != values[ids] if len(columns) == 1 else given != ids
+            edited.append(ids[moves])
+            donors.append(given[moves])
+        return Edit("swap", columns, np.concatenate(edited), np.concatenate(donors))
+
+
+def why_incomplete(events: Events) -> str:
+    ending = events.ending
+    if ending["status"] == "timed out":
+        return "the time limit ran out; raise --timeout"
+    if ending["status"] == "died":
+        return "the interpreter died"
+    if ending["status"] != "failed":
+        return "the script took another path, and did not reach the same fit"
+    if events["refused"] and ending["error"] not in ("ValueError", "KeyError", "IndexError"):
+        return f"the script needs {events['refused'][-1]['what']}{at(ending)}, which replays refuse"
+    return f"the script stopped with {ending['error']}{at(ending)}"
+
+
+def at(event: dict[str, Any]) -> str:
+    if not (place := event.get("place")):
+        return ""
+    return (
+        f" at {place.file}" + (f" cell {place.cell} line " if place.cell else ":") + str(place.line)
+    )

@@ -1,0 +1,283 @@
+"""Each model's scores, and how the script uses them: as an estimate, to choose, or to correct."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from foldproof.record.steps import Role
+from foldproof.tracing.events import GENERATED, Cut, Events, Node, ancestry
+from foldproof.tracing.links import Link, Links
+from foldproof.tracing.table import SourceTable
+
+CURVES = ("roc_curve", "precision_recall_curve", "det_curve")
+# A bootstrap resample holds about 63% of the rows.
+MOST_DISTINCT_IN_RESAMPLE = 0.85
+
+
+def bits(positions: np.ndarray) -> int:
+    """A set of rows as one integer."""
+    flags = np.zeros(positions.max(initial=0) + 1, dtype=bool)
+    flags[positions] = True
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+@dataclass(eq=False)
+class Score:
+    """One model's part in one scoring call."""
+
+    node: Node
+    prediction: Node
+    # None when row identity was lost.
+    rows: np.ndarray | None
+    trained: int
+    role: Role = "evaluation"
+    choices: list["Choice"] = field(default_factory=list)
+
+    @property
+    def fit(self) -> Node:
+        return self.prediction["model"]
+
+    @cached_property
+    def scored(self) -> int:
+        return 0 if self.rows is None else bits(self.rows)
+
+    @property
+    def is_held_out(self) -> bool:
+        return bool(self.scored) and not self.scored & self.trained
+
+
+@dataclass(eq=False)
+class Choice:
+    """Scores that were compared with one another."""
+
+    candidates: list[Score]
+    picks: bool = False
+    # Its winning score is reported, and nothing else stands for the model.
+    reported: bool = False
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        known = {s.scored: s.rows for s in self.candidates if s.rows is not None}
+        return np.unique(np.concatenate([np.empty(0, dtype=int), *known.values()]))
+
+    @cached_property
+    def scored(self) -> int:
+        return bits(self.rows)
+
+
+class Scores:
+    def __init__(self, events: Events, table: SourceTable, links: Links) -> None:
+        self.events, self.table, self.links = events, table, links
+        self._bits: dict[Cut, int] = {}
+        self.helpers = self._helpers()
+        self.all: list[Score] = []
+        self._by_node: dict[Node, list[Score]] = defaultdict(list)
+        self._collect()
+        self._shown = links.of(*(event["node"] for event in events["shown"]))
+        self._choices: dict[frozenset[Node], Choice] = {}
+        self._contests = self._group_decisions()
+        self._set_training_roles()
+        self._set_validation_roles()
+        self.winners = self._winners()
+
+    def rows(self, cut: Cut | None) -> int:
+        if cut is not None and cut not in self._bits:
+            self._bits[cut] = bits(self.table.positions(cut.distinct))
+        return self._bits[cut] if cut else 0
+
+    def trained(self, fit: Node | None) -> int:
+        rows = 0
+        while fit:
+            rows |= self.rows(fit["data"]["cut"])
+            fit = fit["continues"]
+        return rows
+
+    def _helpers(self) -> set[Node]:
+        """Models of something other than the outcome, whose predictions fill in a predictor."""
+        found = set()
+        for fit in self.events.steps("fit"):
+            for link in self.links.of(fit["data"]["node"]):
+                base = link.step["model"]
+                if base and base["target"] and fit["target"]:
+                    ours, theirs = fit["target"]["origin"], base["target"]["origin"]
+                    if ours and theirs and ours.isdisjoint(theirs):
+                        found.add(base)
+        return found
+
+    def _collect(self) -> None:
+        known = set()
+        for node in self.events.steps("score"):
+            cut = node["rows"]
+            own = None if cut is None else self.table.positions(cut.rows)
+            predictions = [p for p in node["predictions"] if p["model"] not in self.helpers]
+            related = any(self.rows(cut) & self.rows(p["data"]["cut"]) for p in predictions)
+            for prediction in predictions:
+                rows = self._known(prediction["data"]["cut"])
+                if rows is not None and own is not None and related:
+                    rows = own[np.isin(own, rows, kind="table")]
+                    if not len(rows):
+                        continue
+                if rows is None and (node["context"], prediction["context"]) in known:
+                    continue  # A long loop, of which enough has been seen.
+                if rows is not None:
+                    known.add((node["context"], prediction["context"]))
+                score = Score(node, prediction, rows, self.trained(prediction["model"]))
+                self.all.append(score)
+                self._by_node[node].append(score)
+
+    def _known(self, cut: Cut | None) -> np.ndarray | None:
+        if cut is None or ((cut.rows < 0) & (cut.rows != GENERATED)).any():
+            return None
+        return self.table.positions(cut.rows)
+
+    def _set_training_roles(self) -> None:
+        by_fit: dict[Node, list[Score]] = defaultdict(list)
+        for score in self.all:
+            by_fit[score.fit].append(score)
+        honest = {score.scored for score in self.all if score.is_held_out}
+        combined = (node for node in self.events.nodes.values() if node["combines"])
+        corrected = {link.step for node in combined for link in self.links.behind(node)}
+        for score in self.all:
+            if score.rows is None or score.is_held_out:
+                continue
+            tested = any(other.is_held_out for other in by_fit[score.fit])
+            within = not score.scored & ~score.trained
+            if score.node in corrected and self._is_resample(score.fit):
+                score.role = "optimism"
+            elif tested and (within or not score.trained & ~score.scored):
+                score.role = "apparent"
+            elif score.scored == score.trained:
+                # Unless it was fitted on another model's test rows, and is not a recalibration.
+                stacked = any(link.step["model"] for link in self.links.behind(score.fit))
+                if (score.scored in honest) == stacked or (stacked and honest):
+                    score.role = "apparent"
+            elif within and honest and score.scored not in honest and self._is_subgroup(score):
+                score.role = "apparent"
+
+    def _is_resample(self, fit: Node) -> bool:
+        cut = fit["data"]["cut"]
+        drawn = (one for one in ancestry([cut] if cut else []) if not one["sampler"])
+        return any(len(one.distinct) < MOST_DISTINCT_IN_RESAMPLE * len(one.rows) for one in drawn)
+
+    def _is_subgroup(self, score: Score) -> bool:
+        cuts = (score.node["rows"], score.prediction["data"]["cut"])
+        return any(cut and (cut["mask"] or len(cut.rows) > len(cut.distinct)) for cut in cuts)
+
+    def _group_decisions(self) -> dict[Node, frozenset[Node]]:
+        """What each decision compares. Best-so-far comparisons at one place make one contest."""
+        runs: dict[object, list[Node]] = defaultdict(list)
+        compared: dict[Node, set[Node]] = {}
+        for node in sorted(self.events.nodes.values(), key=lambda node: node.id):
+            if not node["decision"]:
+                continue
+            compared[node] = {k.step for k in self.links.behind(node) if k.step in self._by_node}
+            pairwise = node["contest"] is not None
+            place = node.call.partition("#")[0]
+            if pairwise and node["contest"] and (place, "open") in runs:
+                runs[place, "open"].append(node)
+            elif compared[node]:
+                runs[node] = runs[place, "open"] = [node]
+        contests = {}
+        for run in runs.values():
+            contests.update(dict.fromkeys(run, frozenset().union(*map(compared.__getitem__, run))))
+        return contests
+
+    def choices_in(self, links: set[Link] | frozenset[Link]) -> list[Choice]:
+        found = {}
+        for link in links:
+            nodes = self._contests.get(link.decision) if link.decision else None
+            if nodes and link.step in nodes and (len(nodes) > 1 or link.step["curve"]):
+                if nodes not in self._choices:
+                    ordered = sorted(nodes, key=lambda node: node.id)
+                    self._choices[nodes] = Choice([s for n in ordered for s in self._by_node[n]])
+                choice = found[nodes] = self._choices[nodes]
+                choice.picks |= link.picks
+        return sorted(found.values(), key=lambda choice: choice.candidates[0].node.id)
+
+    def _set_validation_roles(self) -> None:
+        users: dict[Choice, list[Score]] = defaultdict(list)
+        for score in self.all:
+            for node in (score.node, score.prediction, score.fit):
+                for choice in self.choices_in(self.links.behind(node)):
+                    users[choice].append(score)
+        for choice, scores in users.items():
+            fits, used = ({score.fit for score in one} for one in (choice.candidates, scores))
+            ranked = len(fits) > 1 and fits <= used and not choice.picks
+            if ranked or (used <= fits and self._are_prespecified(choice)):
+                continue
+            for score in choice.candidates:
+                if score.role == "evaluation" and score not in scores:
+                    score.role = "validation"
+            for score in dict.fromkeys(scores):
+                score.choices.append(choice)
+        finals = [s for s in self.all if s.role == "evaluation" and s.is_held_out]
+        outers = {(s.node["context"], s.trained, s.scored): s for s in finals}.values()
+        for score in self.all:
+            if score.role == "evaluation" and any(self._serves(score, outer) for outer in outers):
+                score.role = "validation"
+
+    def _serves(self, score: Score, outer: Score) -> bool:
+        """Whether a score only prepares for another, which is on rows that it never touched."""
+        if not score.is_held_out or score.scored & outer.scored:
+            return False
+        steering = self.steering(score)
+        if score.scored & steering and not outer.scored & (steering | score.trained):
+            return outer.fit is score.fit or bool(set(outer.choices) & set(score.choices))
+        inside = not (score.scored | score.trained) & ~outer.trained
+        return inside and score.node["context"] != outer.node["context"]
+
+    def steering(self, score: Score) -> int:
+        rows = 0
+        for cut in score.fit["stopped_on"] or ():
+            rows |= self.rows(cut)
+        for choice in score.choices:
+            rows |= choice.scored
+        return rows
+
+    def _are_prespecified(self, choice: Choice) -> bool:
+        """Different kinds of model, or sets of predictors, each of which is reported."""
+        shown = {link.step for link in self._shown if not link.narrowed}
+        options = defaultdict(set)
+        for score in choice.candidates:
+            options[score.fit["name"]].add(score.fit["options"])
+        several = len({score.fit for score in choice.candidates}) > 1
+        all_shown = all(score.node in shown for score in choice.candidates)
+        return several and all_shown and all(len(one) == 1 for one in options.values())
+
+    def _winners(self) -> list[Choice]:
+        """Choices whose best score is shown, with no estimate on other rows to follow."""
+        winners = []
+        shown = {link for link in self._shown if link.narrowed and _is_contest(link)}
+        for choice in self.choices_in(shown):
+            scores = choice.candidates
+            if all(s.role in ("apparent", "optimism") for s in scores):
+                continue
+            if len({score.fit for score in scores}) > 1:
+                if self._are_prespecified(choice):
+                    continue
+            elif not _are_thresholds(choice):
+                continue
+            finals = (s for s in self.all if s.role == "evaluation" and s not in scores)
+            if not any(choice in s.choices or not s.scored & choice.scored for s in finals):
+                nested = any(s.role == "validation" for s in scores)
+                if not nested:
+                    winners.append(choice)
+        return winners
+
+
+def _is_contest(link: Link) -> bool:
+    assert link.decision
+    if link.step["curve"] and link.step.name in CURVES:
+        return "arg" in link.decision.name or "idx" in link.decision.name
+    return True
+
+
+def _are_thresholds(choice: Choice) -> bool:
+    """One model's predictions for the same rows, scored over and over at one place."""
+    scores = choice.candidates
+    if any(score.node.name in CURVES for score in scores):
+        return True
+    places = [(score.node["context"], score.scored) for score in scores]
+    return len({score.scored for score in scores}) == 1 and len(places) > 2 * len(set(places))
