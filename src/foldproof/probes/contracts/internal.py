@@ -11,7 +11,7 @@ class BrokenContract(ValueError):
 
 def enforce(schema: pa.DataFrameSchema, table: pd.DataFrame, subject: str) -> None:
     try:
-        schema.validate(table, lazy=True, inplace=True)
+        schema.validate(table.reset_index(drop=True), lazy=True, inplace=True)
     except SchemaErrors as failure:
         faults = []
         for fault in failure.schema_errors:

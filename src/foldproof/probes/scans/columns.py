@@ -31,6 +31,12 @@ class Column:
         return whole and len(self.levels) >= max(20, 0.95 * len(self.values))
 
     @property
+    def ties(self) -> float:
+        """The chance that two rows have the same value."""
+        counts = np.unique(self.values[~np.isnan(self.values)], return_counts=True)[1]
+        return float((counts * (counts - 1)).sum() / max(counts.sum() * (counts.sum() - 1), 1))
+
+    @property
     def filler(self) -> float:
         """The one value that towers over a fine column, as an imputed mean does; else NaN."""
         levels, counts = np.unique(self.values[~np.isnan(self.values)], return_counts=True)
@@ -133,8 +139,10 @@ def _encode(name: str, series: pd.Series, rows: np.ndarray) -> Column:
         if np.isnan(numbers).sum() > min(2, len(texts) // 5):
             numbers, labels = np.arange(len(texts), dtype=float), list(texts)
         values = np.append(numbers, np.nan)[codes]
-    # Equal values must have equal bits: adding zero clears the sign of -0.0, and NaN is set anew.
+    # Equal values must have equal bits, so zero and NaN are set anew. With them go the numbers
+    # too small or too large to be multiplied together.
     values = values[rows]
-    values += 0.0
-    values[~np.isfinite(values)] = np.nan
+    sizes = np.abs(values)
+    values[sizes < 1e-40] = 0
+    values[~(sizes < 1e40)] = np.nan
     return Column(name, values, labels)

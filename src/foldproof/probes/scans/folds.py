@@ -39,7 +39,7 @@ class Sample:
         """Independent units behind the second largest class, or behind a continuous outcome."""
         if self.continuous:
             # Rows at the commonest value, such as zero, say little about a formula.
-            usual = np.bincount(codes := codes_of(self.outcome)).argmax()
+            usual = np.bincount(codes := codes_of(self.outcome), minlength=1).argmax()
             return len(np.unique(self.units[codes != usual]))
         sizes = [len(np.unique(self.units[self.outcome == k])) for k in np.unique(self.outcome)]
         return sorted([0, 0, *sizes])[-2]

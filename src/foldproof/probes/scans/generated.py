@@ -21,7 +21,7 @@ def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Gene
     lines, further = interpolated_rows(data)
     masks = {
         "interpolated": lines,
-        "off-grid": off_grid_rows(data),
+        "off-grid": off_grid_rows(data, lines),
         "copied": _oversampled(data, copies),
     }
     methods = {}

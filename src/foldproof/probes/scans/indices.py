@@ -70,7 +70,8 @@ class Index:
 
 def fit_index(terms: np.ndarray, sample: Sample, shape: Shape) -> Index | None:
     """None when it soon shows that no such index comes near the outcome."""
-    centres, scales = terms.mean(axis=0), np.maximum(terms.std(axis=0), 1e-300)
+    centres, scales = terms.mean(axis=0), terms.std(axis=0)
+    scales[scales == 0] = 1
     x, y = (terms - centres) / scales, sample.outcome
     gram = x.T @ x + 1e-9 * len(x) * np.eye(x.shape[1])
     if sample.continuous:

@@ -4,6 +4,8 @@ Rounding lets real rows do that too, but then as many just miss a line, or hit o
 aside: a class is reported only when its hits far outnumber both.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from foldproof.probes.scans.columns import Scanned
@@ -26,34 +28,56 @@ PARALLEL = 0.9999
 FEW_COLUMNS = 20
 
 
+@dataclass(frozen=True)
+class Trial:
+    pool: Pool
+    # The evidence that a hit needs, and the ends of the lines that were hit.
+    bar: float
+    ends: np.ndarray
+
+
 def interpolated_rows(data: Scanned) -> tuple[np.ndarray, int]:
     """A mask of such rows, and about how many more there are among rows left untried."""
     found = np.zeros(len(data.rows), dtype=bool)
     further: dict[int, int] = {}
     for space in spaces(data.columns, data.glance):
-        for k, members in enumerate(data.classes):
-            rows = members[~found[members]]
-            if len(rows) >= FEWEST_ROWS and not further.get(k) and (suspect := _trial(space, rows)):
-                hits, further[k] = _count(*suspect)
-                found[rows[hits]] = True
+        classes = {
+            k: rows[~found[rows]] for k, rows in enumerate(data.classes) if not further.get(k)
+        }
+        trials = {k: _trial(space, rows) for k, rows in classes.items() if len(rows) >= FEWEST_ROWS}
+        # Oversampling leaves some class alone. Steady change between visits does not.
+        if all(trial and _are_visits(trial.ends, data) for trial in trials.values()):
+            continue
+        for k, trial in trials.items():
+            if trial:
+                hits, further[k] = _count(trial.pool, trial.bar)
+                found[trial.pool.rows[hits]] = True
     return found, sum(further.values())
 
 
-def _trial(space: Space, rows: np.ndarray) -> tuple[Pool, float] | None:
-    """The pool in which some rows of the class show lines, and the evidence that a hit needs."""
+def _are_visits(ends: np.ndarray, data: Scanned) -> bool:
+    """The two ends of each line share a value that two people seldom do."""
+    return any(
+        (column.values[ends[:, 0]] == column.values[ends[:, 1]]).mean() > 0.8
+        and column.take(data.glance).ties < 0.1
+        for column in data.columns
+    )
+
+
+def _trial(space: Space, rows: np.ndarray) -> Trial | None:
+    """Tries some rows of a class. None when they show no lines."""
     pool = Pool(space, rows)
     tried = np.arange(min(len(rows), np.clip(TRIAL_PAIRS // len(rows), *TRIAL_ROWS)))
     lines = pool.lines(tried)
-    if lines.are_visits(lines.hits(min(BARS))):
-        return None
-    bar = _bar(pool, tried, lines)
     if 2 < len(space.axes) <= FEW_COLUMNS:
         weakest, enough = min(BARS), min(BARS.values())
         others = [space.without(j) for j in range(len(space.axes))]
         hits = [lines.without(j, other).hits(weakest).sum() for j, other in enumerate(others)]
-        if max(hits) >= enough + 1.5 * np.median([*hits, lines.hits(weakest).sum()]):
-            return _trial(others[np.argmax(hits)], rows) or (None if bar is None else (pool, bar))
-    return None if bar is None else (pool, bar)
+        stands_out = max(hits) >= enough + 1.5 * np.median([*hits, lines.hits(weakest).sum()])
+        if stands_out and (narrower := _trial(others[np.argmax(hits)], rows)):
+            return narrower
+    bar = _bar(pool, tried, lines)
+    return None if bar is None else Trial(pool, bar, lines.ends[lines.hits(bar)])
 
 
 def _bar(pool: Pool, tried: np.ndarray, lines: Lines) -> float | None:

@@ -1,7 +1,8 @@
 """For each row, the two neighbours that it lies most nearly between, and how telling that is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,19 +21,17 @@ class Lines:
     first: np.ndarray
     second: np.ndarray
     recorded: np.ndarray
+    # The two rows at the ends.
+    ends: np.ndarray
 
     def hits(self, bar: float, within: float = 1) -> np.ndarray:
         """Rows within so many steps of their line in every column, with evidence over the bar."""
         return (self._evidence >= bar) & (self._miss <= within)
 
-    def are_visits(self, hits: np.ndarray) -> bool:
-        """The rows of each line share a personal measurement, as one patient's visits do."""
-        shared = (self._span[hits] == 0).sum(axis=0) > 0.8 * hits.sum()
-        return bool((shared & self.space.personal).any())
-
     def without(self, position: int, space: Space) -> "Lines":
-        parts = (np.delete(a, position, axis=1) for a in (self.first, self.second, self.recorded))
-        return Lines(space, *parts)
+        names = ("first", "second", "recorded")
+        parts: dict[str, Any] = {n: np.delete(getattr(self, n), position, axis=1) for n in names}
+        return replace(self, space=space, **parts)
 
     @cached_property
     def directions(self) -> np.ndarray:
@@ -84,9 +83,11 @@ class Pool:
         halves = np.einsum("ij,ij->i", self._held, self._held) / 2
         size = int(np.clip(16_000_000 // len(self.members), 8, 64))
         batches = [tried[i : i + size] for i in range(0, len(tried), size)]
-        ends = [self._ends(batch, self._neighbours(batch, halves), nudge) for batch in batches]
-        first, second = map(np.concatenate, zip(*ends, strict=True))
-        return Lines(self.space, first, second, self.space.recorded(self.rows[tried]))
+        parts = [self._ends(batch, self._neighbours(batch, halves), nudge) for batch in batches]
+        first, second, ends = map(np.concatenate, zip(*parts, strict=True))
+        return Lines(
+            self.space, first, second, self.space.recorded(self.rows[tried]), self.rows[ends]
+        )
 
     def _neighbours(self, tried: np.ndarray, halves: np.ndarray) -> np.ndarray:
         """The nearest first."""
@@ -110,7 +111,9 @@ class Pool:
         cosines /= lengths[:, :NEAREST, None]
         cosines /= lengths[:, None, :]
         ends = np.divmod(cosines.reshape(len(tried), -1).argmin(axis=1), near.shape[1])
-        return tuple(offsets[np.arange(len(tried)), end] for end in ends)
+        each = np.arange(len(tried))
+        first, second = (offsets[each, end] for end in ends)
+        return first, second, np.column_stack([near[each, end] for end in ends])
 
     def _points(self, members: np.ndarray) -> np.ndarray:
         return (

@@ -32,9 +32,33 @@ class Grid:
     ties: float
 
 
-def off_grid_rows(data: Scanned) -> np.ndarray:
+def off_grid_rows(data: Scanned, interpolated: np.ndarray) -> np.ndarray:
+    """Where most such rows are known to be interpolated, the rest need no further proof."""
     none = np.zeros(len(data.rows), dtype=bool)
-    classes = data.classes
+    grids, rounded, unrounded = _survey(data)
+    if len(grids) < 2:
+        return none
+    suspects = np.any([grid.off for grid in grids], axis=0)
+    shares = [suspects[rows].mean() for rows in data.classes]
+    slight = min(0.05, max(shares) / 8)
+    spared = [rows for rows, share in zip(data.classes, shares, strict=True) if share <= slight]
+    for rows in spared:
+        suspects[rows] = False
+    if suspects.sum() < 2 * (interpolated & suspects).sum():
+        return suspects
+    # An imputer needs something to go on: a personal column that stays as it was recorded.
+    # Only oversampling also leaves a class alone.
+    selective = any(len(rows) >= 2 * FEWEST_ROWS for rows in spared)
+    if (rounded and not selective) or rounded + unrounded * (not selective) > len(grids) / 3:
+        return none
+    sides = [(rows[~suspects[rows]], rows[suspects[rows]]) for rows in data.classes]
+    if not (_together(grids, suspects) and _inside(grids, sides)):
+        return none
+    return suspects if _spread_kept(grids, sides) >= LEAST_SPREAD[rounded > 0] else none
+
+
+def _survey(data: Scanned) -> tuple[list[Grid], int, int]:
+    """The grids that some rows leave; and how many other personal columns are rounded, and not."""
     grids, rounded, unrounded = [], 0, 0
     for column in data.columns:
         few = column.take(data.glance)
@@ -43,33 +67,11 @@ def off_grid_rows(data: Scanned) -> np.ndarray:
         values = few.values[~np.isnan(few.values)]
         if grid := _grid(column, values) or _scaled_grid(column, values):
             grids.append(grid)
-        elif _ties(values) < RARE_TIES:
+        elif few.ties < RARE_TIES:
             coarse = bool(np.median(decimals(values)) <= 3) or len(few.levels) < len(values) / 2
             rounded, unrounded = rounded + coarse, unrounded + (not coarse)
-    if len(grids) < 2:
-        return none
     agreeing = _agreeing(grids)
-    grids, unrounded = agreeing, unrounded + len(grids) - len(agreeing)
-    suspects = np.any([grid.off for grid in grids], axis=0)
-    shares = [suspects[rows].mean() for rows in classes]
-    slight = min(0.05, max(shares) / 8)
-    spared = [rows for rows, share in zip(classes, shares, strict=True) if share <= slight]
-    for rows in spared:
-        suspects[rows] = False
-    # An imputer needs something to go on: a personal column that stays as it was recorded.
-    # Only oversampling also leaves a class alone.
-    selective = any(len(rows) >= 2 * FEWEST_ROWS for rows in spared)
-    if (rounded and not selective) or rounded + unrounded * (not selective) > len(grids) / 3:
-        return none
-    sides = [(rows[~suspects[rows]], rows[suspects[rows]]) for rows in classes]
-    if not (_together(grids, suspects) and _inside(grids, sides)):
-        return none
-    return suspects if _spread_kept(grids, sides) >= LEAST_SPREAD[rounded > 0] else none
-
-
-def _ties(values: np.ndarray) -> float:
-    counts = np.unique(values, return_counts=True)[1]
-    return float((counts * (counts - 1)).sum() / max(len(values) * (len(values) - 1), 1))
+    return agreeing, rounded, unrounded + len(grids) - len(agreeing)
 
 
 def _grid(column: Column, values: np.ndarray) -> Grid | None:
@@ -95,7 +97,7 @@ def _grid(column: Column, values: np.ndarray) -> Grid | None:
     present = ~np.isnan(column.values)
     mask = np.zeros(len(present), dtype=bool)
     mask[present] = decimals(column.values[present]) >= least
-    return Grid(column, mask, _ties(values[needed <= places]))
+    return Grid(column, mask, Column("", values[needed <= places]).ties)
 
 
 def _scaled_grid(column: Column, values: np.ndarray) -> Grid | None:
@@ -115,7 +117,7 @@ def _scaled_grid(column: Column, values: np.ndarray) -> Grid | None:
     off = off_grid(values, step)
     if off.mean() > 0.95 or not _scattered(values[off], step, int(decimals(levels).max())):
         return None
-    return Grid(column, off_grid(column.values, step), _ties(values[~off]))
+    return Grid(column, off_grid(column.values, step), Column("", values[~off]).ties)
 
 
 def _agreeing(grids: list[Grid]) -> list[Grid]:

@@ -22,8 +22,6 @@ class Axis:
     centre: float
     # The standard deviation, in steps.
     spread: float
-    # Two people seldom tie here.
-    personal: bool
     # Values that recur although the step is fine: they were recorded, not interpolated.
     recorded: np.ndarray
 
@@ -37,7 +35,6 @@ class Space:
     def __init__(self, axes: list[Axis], glance: np.ndarray) -> None:
         self.axes, self.glance = axes, glance
         self.spreads = np.array([axis.spread for axis in axes])
-        self.personal = np.array([axis.personal for axis in axes])
         # The spread that is left once the more precise columns are known.
         self.freedom = self.spreads
         if len(glance) > 2 * len(axes):
@@ -82,5 +79,4 @@ def _axis(column: Column, glance: np.ndarray) -> Axis | None:
     recorded = levels[counts > 1]
     if len(recorded) > 1 and np.median(np.diff(recorded)) < 5 * step:
         recorded = recorded[:0]
-    personal = (counts * (counts - 1)).sum() < 0.05 * len(glance) ** 2
-    return Axis(column, step, float(np.nanmean(few.values)), spread / step, personal, recorded)
+    return Axis(column, step, float(np.nanmean(few.values)), spread / step, recorded)
