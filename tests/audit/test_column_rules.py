@@ -102,6 +102,14 @@ def test_outcome_determined(study, declared, exact, ablation, severities):
     assert all(finding.evidence["columns"] == ["weight", "height"] for finding in findings)
 
 
+@pytest.mark.parametrize(("second", "severity"), [(BODY[1:], "error"), (BODY[:1], "warning")])
+def test_a_script_can_have_an_ablation(script, second, severity):
+    script.record.determinations = [Determination(BODY[1:], "weight / height", "kappa", 1, True)]
+    script.model(columns=BODY)
+    script.model(columns=second)
+    assert [finding.severity for finding in script.findings("outcome-determined")] == [severity]
+
+
 @pytest.mark.parametrize(("columns", "status"), [(BODY, "failed"), (("age", "sex"), "passed")])
 def test_age_and_sex_do_not_define_a_who_score(study, columns, status):
     who = {"kind": "who_weight_for_height", "weight_kg": "weight", "length_cm": "height"}

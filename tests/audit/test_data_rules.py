@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from foldproof.record.observations import Breach, Contract, Generated, LockState
+from foldproof.record.observations import Breach, Contract, Generated, LockState, Missingness
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,15 @@ def test_a_scan_that_never_ran_is_no_pass(script):
     script.model()
     assert script.status("duplicate-rows") == "unverified"
     assert script.status("synthetic-in-evaluation") == "unverified"
+
+
+def test_missing_by_design_is_a_note(script):
+    script.record.missingness = Missingness("auc", 0.5, False, by_design={"dose": "arm=placebo"})
+    script.model()
+    (finding,) = script.findings("informative-missingness")
+    assert finding.severity == "note"
+    assert "arm=placebo" in finding.message
+    assert script.status("informative-missingness") == "passed"
 
 
 def test_a_breach_that_stopped_the_run(study):

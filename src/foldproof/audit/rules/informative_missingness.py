@@ -2,7 +2,8 @@
 
 A test that is ordered only for patients who are already ill gives the outcome away by being there.
 That can be real and usable, or an artefact of how the records were put together, so it is a
-warning.
+warning. A column that is missing for exactly one arm, site or wave gets a note: imputing it invents
+values for rows that could have none.
 
 Bad:
 
@@ -31,18 +32,32 @@ def check(record: Record, flow: Flow) -> Verdict:
     seen = record.missingness
     if seen is None or record.provenance.simulated:
         return not_applicable("no predictors were scanned; use `run`, `check` or `trace`")
-    score = f"{seen.metric} {seen.score:.2f}"
-    if not seen.informative:
-        return Verdict(f"the pattern of missing values does not predict the outcome ({score})")
     fits = (step.place for step in record.steps.values() if step.kind == "fit")
-    where = f" in {listed(seen.columns)}" if seen.columns else ""
-    hit = Hit(
-        f"the pattern of missing values{where} predicts the outcome by itself ({score})",
-        "check that values go missing in the same way at the moment of prediction",
-        "predictors" if flow.from_spec else next(fits, None),
-        "warning",
-        columns=seen.columns,
-        outcomes=True,
-        evidence={"metric": seen.metric, "score": round(float(seen.score), 4)},
-    )
-    return Verdict(hit.message, [hit])
+    place = "predictors" if flow.from_spec else next(fits, None)
+    hits = [
+        Hit(
+            f"{column} is missing by design: in every row with {level}, and in no other",
+            "give those rows a value that means 'does not apply', or leave the column out",
+            place,
+            "note",
+            columns=[column],
+            evidence={"by_design": level},
+            separate=True,
+        )
+        for column, level in seen.by_design.items()
+    ]
+    score = f"{seen.metric} {seen.score:.2f}"
+    if seen.informative:
+        where = f" in {listed(seen.columns)}" if seen.columns else ""
+        hits.append(
+            Hit(
+                f"the pattern of missing values{where} predicts the outcome by itself ({score})",
+                "check that values go missing in the same way at the moment of prediction",
+                place,
+                "warning",
+                columns=seen.columns,
+                outcomes=True,
+                evidence={"metric": seen.metric, "score": round(float(seen.score), 4)},
+            )
+        )
+    return Verdict(f"the pattern of missing values does not predict the outcome ({score})", hits)

@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foldproof.audit.columns import carrying, origins, outcome_column, predictors
-from foldproof.audit.flow import Flow
+from foldproof.audit.flow import Flow, Trail
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
 from foldproof.audit.wording import listed
 from foldproof.record.observations import Determination
@@ -46,8 +46,7 @@ Sets = dict[str, set[str]]
 
 def check(record: Record, flow: Flow) -> Verdict:
     sets: Sets = {}
-    given = {(t.step.predictor_set, c) for t in flow.reported for c in predictors(flow, t)}
-    for name, columns in sorted(given):
+    for name, columns in dict.fromkeys(_given(flow, trail) for trail in flow.reported):
         sets.setdefault(name, set()).update(*(origins(record, column) for column in columns))
     hits = list(_declared(record, record.protocol.spec, sets)) if record.protocol else []
     if record.determinations is None and not hits:
@@ -64,6 +63,12 @@ def check(record: Record, flow: Flow) -> Verdict:
     if hits:
         reason = "only a declared earlier measurement of the outcome all but defines it"
     return Verdict(reason, hits)
+
+
+def _given(flow: Flow, trail: Trail) -> tuple[str, frozenset[str]]:
+    """A script names no sets, so each list of columns that it scores is one."""
+    columns = frozenset(column for base in predictors(flow, trail) for column in base)
+    return trail.step.predictor_set or f"the model of {', '.join(sorted(columns))}", columns
 
 
 def _earlier(record: Record) -> set[str]:
@@ -83,9 +88,14 @@ def _defining(record: Record, spec: Spec, column: str) -> list[str]:
 
 def _holders(columns: set[str], sets: Sets) -> tuple[list[str], list[str]]:
     """The sets that have the most of these columns, and the ablations, which have fewer."""
+    sets = {name: held for name, held in sets.items() if held}  # Else no column was observed.
     most = max((len(columns & held) for held in sets.values()), default=0)
     fullest = [name for name, held in sets.items() if len(columns & held) == most]
     return fullest, [name for name in sets if name not in fullest]
+
+
+def _named(record: Record, names: list[str]) -> dict[str, list[str]]:
+    return {} if record.producer == "trace" or not names else {"predictor_sets": names}
 
 
 def _declared(record: Record, spec: Spec, sets: Sets) -> Iterator[Hit]:
@@ -108,7 +118,7 @@ def _declared(record: Record, spec: Spec, sets: Sets) -> Iterator[Hit]:
         "error" if whole and not ablations else "warning",
         columns=held,
         outcomes=True,
-        evidence={"defined_by": list(defining), "predictor_sets": list(filter(None, fullest))},
+        evidence={"defined_by": list(defining), **_named(record, fullest)},
     )
 
 
@@ -129,7 +139,7 @@ def _searched(record: Record, flow: Flow, found: Determination, sets: Sets) -> H
             "formula": found.formula,
             "metric": found.metric,
             "score": round(float(found.score), 4),
-            "predictor_sets": list(filter(None, fullest)),
+            **_named(record, fullest),
         },
     )
     if columns <= _earlier(record):

@@ -21,7 +21,10 @@ def as_markdown(audit: Audit) -> str:
         if findings := [finding for finding in audit.findings if finding.waived == waived]:
             blocks += [f"### {title}", "\n".join(map(_item, findings))]
     if audit.notes:
-        blocks += ["### Notes", "\n".join(f"- Note: {_escape(note)}" for note in audit.notes)]
+        blocks += [
+            "### How the work went",
+            "\n".join(f"- note: {_escape(note)}" for note in audit.notes),
+        ]
     rows = [f"| {_escape(r.rule)} | {r.status} | {_escape(r.reason)} |" for r in audit.rules]
     table = "\n".join(["| Rule | Status | Reason |", "|---|---|---|", *rows])
     return "\n\n".join([*blocks, "### What was checked", f"{tally(audit)}.", table])
