@@ -1,9 +1,12 @@
+import html
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 import foldproof
 from foldproof.record.findings import Finding
@@ -75,3 +78,28 @@ def test_predictions_made_elsewhere_are_not_called_checked(tmp_path):
         assert "were not checked" in (tmp_path / "out" / name).read_text("utf-8")
     items = json.loads((tmp_path / "out" / "checklist.json").read_text())["items"]
     assert {item["id"]: item["status"] for item in items}["12c"] == "not-applicable"
+
+
+def worked_out(run, patient):
+    """The linear predictor, from the text of the page."""
+    page = (run.folder / "report.html").read_text("utf-8")
+    printed = html.unescape(re.search("<pre>(lp = .*?)</pre>", page, re.DOTALL)[1])
+    names = {"np": np}
+    exec(re.sub("`(.+?)`", lambda column: repr(patient[column[1]]), printed), names)
+    return names["lp"]
+
+
+def test_the_pages_equation_with_splines_gives_the_predicted_risk(binary_run):
+    patients = [{"age": age, "dose": 0.4} for age in (35.0, 58.0, 85.0)]
+    predicted = foldproof.predict(binary_run.folder, pd.DataFrame(patients)).table
+    risks = [expit(worked_out(binary_run, patient)) for patient in patients]
+    assert risks == pytest.approx(predicted["risk"].tolist(), abs=1e-7)
+
+
+def test_the_pages_ordinal_equation_gives_the_probabilities(ordinal_run, hostile):
+    patient = {hostile["markup"]: 0.3, hostile["formula"]: -1.0, hostile["maths"]: 2.0, "sex": "m"}
+    predicted = foldproof.predict(ordinal_run.folder, pd.DataFrame([patient])).table
+    lp = worked_out(ordinal_run, patient)
+    low, _, high = hostile["classes"]
+    assert expit(lp[high]) == pytest.approx(predicted[f"probability_{high}"][0], abs=1e-7)
+    assert 1 - expit(lp["@mid"]) == pytest.approx(predicted[f"probability_{low}"][0], abs=1e-7)

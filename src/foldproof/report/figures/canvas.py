@@ -83,18 +83,24 @@ def grid(
     bottom: float,
     height: float | None = None,
     gap: float | None = None,
+    largest: float | None = None,
     legend: Sequence[tuple[str, Artist]] = (),
 ) -> tuple[Figure, list[Axes]]:
-    """Titled panels, square unless `height` is given. `gap` parts columns that share labels."""
+    """Titled panels, square and at most `largest` unless `height` is given.
+
+    `gap` parts columns that share their row labels.
+    """
     rows, gap = ceil(len(titles) / columns), left + 0.1 if gap is None else gap
     width = (WIDTH - left - 0.18 - gap * (columns - 1)) / columns
     if height is None:
-        width = height = min(width, 2.9 if rows == 1 else 2.2)
+        width = height = min(width, largest or (2.9 if rows == 1 else 2.2))
     start = (WIDTH + left - 0.18 - columns * width - gap * (columns - 1)) / 2
     names = [clip(name, 40) for name, _ in legend]
     across = max(1, min(len(names), int(WIDTH / (margin(names) + 0.45))))
     above = 0.14 + 0.17 * ceil(len(names) / across)
-    headroom = 0.26 if any(titles) else 0.08
+    room = int((width + 0.2) / 0.072)
+    titles = [wrap(clip(title, 2 * room), room, lines=3) for title in titles]
+    headroom = 0.08 + 0.05 * any(titles) + LINE * max(len(title.splitlines()) for title in titles)
     total = above + rows * (headroom + height + bottom)
     figure = Figure(figsize=(WIDTH, total))
     panels = []
@@ -103,7 +109,7 @@ def grid(
         x = start + column * (width + gap)
         y = (rows - 1 - row) * (headroom + height + bottom) + bottom
         axes = figure.add_axes((x / WIDTH, y / total, width / WIDTH, height / total))
-        axes.set_title(clip(title, int((width + 0.2) / 0.072)))
+        axes.set_title(title)
         axes.xaxis.set_major_locator(MaxNLocator(6 if width > 1.6 else 3, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         # Left to itself, an axis measures every tick to place its label, at each drawing.

@@ -82,9 +82,19 @@ def _series(axes: Axes, series: Series, style: Any, alone: bool) -> None:
 
 def matrices(chart: Matrices) -> Figure:
     size = len(chart.classes)
-    names = [f"{clip(name, 22)}  {index}" for index, name in enumerate(chart.classes, 1)]
+    names = keys = [clip(name, 22) for name in chart.classes]
+    if size * max(map(len, names)) > 21:
+        keys = [str(index) for index in range(1, size + 1)]
+        names = [f"{name}  {key}" for name, key in zip(names, keys, strict=True)]
     columns = min(len(chart.panels), 3 if size <= 7 else 2 if size <= 10 else 1)
-    figure, panels = grid(list(chart.panels), columns, left=margin(names), bottom=0.4, gap=0.16)
+    figure, panels = grid(
+        list(chart.panels),
+        columns,
+        left=margin(names),
+        bottom=0.4,
+        gap=0.16,
+        largest=max(1.6, 0.35 * size),
+    )
     edges = np.arange(size + 1) - 0.5
     for index, (axes, values) in enumerate(zip(panels, chart.panels.values(), strict=True)):
         counts = np.array(values, dtype=float)
@@ -94,10 +104,8 @@ def matrices(chart: Matrices) -> Figure:
         name_rows(axes, names if index % columns == 0 else [], size)
         axes.set(xticks=[], xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), frame_on=False)
         below = axes.get_xaxis_transform()
-        for column in range(size):
-            axes.text(
-                column, -0.03, str(column + 1), transform=below, ha="center", va="top", size=7
-            )
+        for column, key in enumerate(keys):
+            axes.text(column, -0.03, key, transform=below, ha="center", va="top", size=7)
         axes.set_xlabel("Predicted class")
         if size > MOST_NUMBERED_CLASSES:
             continue

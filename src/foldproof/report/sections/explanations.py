@@ -129,7 +129,8 @@ def _impurity(view: View) -> Iterator[Block]:
 def _lime(view: View) -> Iterator[Block]:
     leading = _by_class(view.table("lime_predictors"), "inclusion")
     rows: list[Row] = []
-    for row in view.table("lime_stability").to_dict("records"):
+    stability = {row["class"]: row for row in view.table("lime_stability").to_dict("records")}
+    for row in (stability[name] for name in [*view.classes, ""] if name in stability):
         # The cases are a quota from each class, so a small number is the class's own size.
         cases = view.text(f"{count(row['cases'])} rows").removesuffix(" rows")
         figures = [number(row[name]) for name in ("jaccard", "sign_concordance", "fidelity")]
