@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
-from foldproof.report.sections.verdict import finding_paragraph
 from foldproof.report.view import View
-from foldproof.report.wording import ABSENT, WITHHELD, joined, number, span
+from foldproof.report.wording import ABSENT, WITHHELD, absent, capital, sentence
 
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult
@@ -21,23 +18,20 @@ TONES: dict[str, Tone] = {
 }
 
 
-def _text(value: Any) -> str:
-    return "" if pd.isna(value) else str(value)
-
-
 def claims_summary(view: View, claims: "ClaimsResult") -> Paragraph:
-    text = view.text(joined(*claims.summary))
-    return Paragraph(text, "The published figures.", ("published",), tone="quiet")
+    text = view.text("".join(f"\n{sentence(line)}" for line in claims.summary))
+    tone: Tone = "warn" if claims.audit.findings else "quiet"
+    return Paragraph(text, "The published figures.", ("published",), tone)
 
 
 def _observed(view: View, row: Any) -> Cell:
-    if pd.isna(row.observed):
+    if not row.shown:
         return Cell(ABSENT)
-    whole = float(row.observed).is_integer() and pd.isna(row.low)
-    if whole and view.minimum > 1:
+    # A figure with no interval may be a count or a share of one, which the tables would withhold.
+    if view.minimum > 1 and absent(row.low):
         return Cell(WITHHELD)
-    shown = number(row.observed, 0 if whole else 3)
-    return Cell(shown, span(row.low, row.high), interval=(row.observed, row.low, row.high))
+    estimate, _, ends = row.shown.partition(" (")
+    return Cell(estimate, ends.removesuffix(")"), interval=(row.observed, row.low, row.high))
 
 
 def claim_results(view: View, claims: "ClaimsResult") -> Iterator[Block]:
@@ -47,17 +41,15 @@ def claim_results(view: View, claims: "ClaimsResult") -> Iterator[Block]:
         see=("claims",),
     )
     for finding in claims.audit.findings:
-        yield finding_paragraph(view, finding, full=False)
+        lead = "Not reproduced:" if finding.rule == "reproduction" else "Contradiction:"
+        yield Paragraph(sentence(view.text(finding.message)), lead)
     rows: list[Row] = []
-    for place, part in claims.table.groupby("where", sort=False, dropna=False):
-        rows.append(_text(place) or "Elsewhere")
+    for place, part in claims.table.groupby("where", sort=False):
+        rows.append(place or "Elsewhere")
         for row in part.itertuples():
-            verdicts = [
-                Cell(v, tone=TONES.get(v, ""))
-                for v in map(_text, (row.consistency, row.reproduction))
-            ]
-            claim = Cell(row.claim, view.text(_text(row.note)))
-            rows.append([claim, *verdicts, _text(row.printed), _observed(view, row)])
+            verdicts = [Cell(v, tone=TONES.get(v, "")) for v in (row.consistency, row.reproduction)]
+            claim = Cell(capital(row.claim), view.text(row.note))
+            rows.append([claim, *verdicts, row.printed, _observed(view, row)])
     header = ["Claim", "Consistency", "Reproduction", "Printed", "This run"]
     caption = "Each printed number beside this run's."
     yield Table("claims", caption, header, rows, view.withheld_note, words=3, supplementary=True)
