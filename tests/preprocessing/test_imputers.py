@@ -89,3 +89,25 @@ def test_masking_ranks_a_model_above_the_median(step, types, gappy):
     assert median["nrmse"] == pytest.approx(1, abs=0.15)
     assert chained["nmae"] < chained["nrmse"] < 0.8 * median["nrmse"]
     assert chained["categorical_accuracy"] > median["categorical_accuracy"] + 0.2
+
+
+@pytest.mark.parametrize("bounded", [True, False])
+def test_questions_asked_only_when_another_went_unanswered(step, bounded):
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        X = pd.DataFrame(random.integers(2, size=(600, 5)), columns=list("abcde"), dtype=float)
+        X[["age", "weight", "pulse"]] = random.normal([28, 7, 7], [6, 1.5, 4], (600, 3)).round()
+        X.loc[:14, ["weight", "pulse"]] = np.nan
+        X.loc[15:, "a"] = X.loc[10:, "b"] = X.loc[:20, "c"] = X.loc[:500, "d"] = np.nan
+        imputer = step("impute", method="chained", settings={"bounded": bounded})
+        filled = imputer.fit_transform(X)
+        assert np.isfinite(filled).all(axis=None)
+        if bounded:
+            assert ((filled - X.mean()).abs() <= 2 * (X.max() - X.min()) + 1e-9).all(axis=None)
+
+
+def test_a_wild_new_row_gets_bounded_values(step, patients):
+    new = patients[:1].assign(age=np.nan, weight=1e9)
+    low, high = patients["age"].agg(["min", "max"])
+    filled = step("impute", method="chained").fit(patients).transform(new)
+    assert filled["age"].item() == pytest.approx(2 * high - low)

@@ -16,7 +16,7 @@ SITES = {"site": ["north", "east", "west"]}
 def test_each_steps_formulas_give_its_output(step, patients):
     X = patients.assign(noise=patients["noise"] - 5)
     for transformer in (
-        OneHot(SITES, reference=True),
+        OneHot(SITES),
         step("cap", columns=["age", "absent"]),
         step("cap", columns=["pulse"], limits=[None, 75]),
         step("spline", columns=["age", "noise", "absent"]),
@@ -33,7 +33,7 @@ def test_each_steps_formulas_give_its_output(step, patients):
             assert_allclose(eval(formula, {"np": np, **names}), out[column], atol=1e-9)
         X = out
     assert [c for c in X if "*" in c] == [
-        f"{age} * site={site}" for age in ("age", "age'", "age''") for site in ("east", "west")
+        f"{age} * site={site}" for age in ("age", "age'", "age''") for site in SITES["site"]
     ]
     assert list(transformer.scales_) == ["age", "age'", "age''", "noise", "noise'", "noise''"]
 

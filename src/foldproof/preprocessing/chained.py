@@ -40,6 +40,8 @@ class ChainedImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     categorical : names or positions of columns that hold numeric codes of unordered levels.
         They are modelled as indicators, and filled with the likeliest level seen in training.
     ordinal : the same for ordered levels: modelled as numbers, and given the nearest level.
+    bounded : keep each value within one observed range of its column's observed range. Where
+        columns are never seen together, chained equations can otherwise run away.
     sample_posterior : draw the parameters and the values, for multiple imputation. A row's draws
         follow from `random_state` and its index label, or its position in an array.
     random_state : seeds those draws.
@@ -54,6 +56,7 @@ class ChainedImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         "tol": [Interval(Real, 0, None, closed="left")],
         "categorical": ["array-like", None],
         "ordinal": ["array-like", None],
+        "bounded": ["boolean"],
         "sample_posterior": ["boolean"],
         "random_state": ["random_state"],
     }
@@ -65,6 +68,7 @@ class ChainedImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tol: float = 1e-3,
         categorical: Sequence[int | str] | None = None,
         ordinal: Sequence[int | str] | None = None,
+        bounded: bool = False,
         sample_posterior: bool = False,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
@@ -72,6 +76,7 @@ class ChainedImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.tol = tol
         self.categorical = categorical
         self.ordinal = ordinal
+        self.bounded = bounded
         self.sample_posterior = sample_posterior
         self.random_state = random_state
 
@@ -168,9 +173,16 @@ class ChainedImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _impute(
         self, rows: np.ndarray, equation: Equation, keys: np.ndarray, number: int, j: int
     ) -> np.ndarray:
-        expected = rows @ equation.weights
-        if not self.sample_posterior:
-            return expected
+        imputed = rows @ equation.weights
+        if self.sample_posterior:
+            imputed = self._draw(imputed, equation, keys, number, j)
+        if self.bounded:
+            imputed = imputed.clip(*self._layout.bounds[:, self._layout.blocks[j]])
+        return imputed
+
+    def _draw(
+        self, expected: np.ndarray, equation: Equation, keys: np.ndarray, number: int, j: int
+    ) -> np.ndarray:
         # Hashing the row's label, rather than reading a stream, keeps other rows out of its draw.
         salt = np.random.SeedSequence([self._seed, number, j, 1]).generate_state(1, np.uint64)
         uniform = ((pd.util.hash_array(keys ^ salt) >> np.uint64(12)) + 0.5) / 2**52

@@ -10,14 +10,10 @@ from foldproof.preprocessing.terms import LEVEL
 
 
 class OneHot(Transformer):
-    """Turns level codes into columns `name=level`. A missing code is missing in all of them.
+    """Turns level codes into columns `name=level`. A missing code is missing in all of them."""
 
-    With `reference`, the first level gets no column, as an unpenalised regression needs.
-    """
-
-    def __init__(self, levels: Mapping[str, Sequence[str]], *, reference: bool = False) -> None:
+    def __init__(self, levels: Mapping[str, Sequence[str]]) -> None:
         self.levels = levels
-        self.reference = reference
 
     @property
     def learns(self) -> bool:
@@ -28,8 +24,8 @@ class OneHot(Transformer):
         expansions: dict[str, list[str]] = {}
         for column in X.columns.intersection(list(self.levels)):
             names = [f"{column}{LEVEL}{level}" for level in self.levels[column]]
-            expansions[column] = names[self.reference :]
-            self._codes |= {name: k for k, name in enumerate(names) if k >= self.reference}
+            expansions[column] = names
+            self._codes |= {name: k for k, name in enumerate(names)}
         self._expand(expansions)
         self.formulas_ = {name: f"({{0}} == {code})" for name, code in self._codes.items()}
 

@@ -82,12 +82,14 @@ class ChainedStep(Imputer):
         *,
         max_iter: int = 10,
         tol: float = 1e-3,
+        bounded: bool = True,
         sample_posterior: bool = False,
         random_state: int = 0,
     ) -> None:
         self.types = types
         self.max_iter = max_iter
         self.tol = tol
+        self.bounded = bounded
         self.sample_posterior = sample_posterior
         self.random_state = random_state
 
@@ -111,6 +113,7 @@ class ChainedStep(Imputer):
             tol=self.tol,
             categorical=[j for j, kind in enumerate(types) if kind in ("binary", "nominal")],
             ordinal=[j for j, kind in enumerate(types) if kind == "ordinal"],
+            bounded=self.bounded,
             sample_posterior=self.sample_posterior,
             random_state=self.random_state,
         )

@@ -30,7 +30,7 @@ class Layout:
         # Levels: commonest first for a nominal column, ascending for an ordinal one.
         self.nominal: dict[int, np.ndarray] = {}
         self.ordinal: dict[int, np.ndarray] = {}
-        moments, width = [np.empty((2, 0))], 0
+        moments, width = [np.empty((4, 0))], 0
         for j, column in enumerate(values.T):
             if not len(seen := column[~np.isnan(column)]):
                 continue
@@ -39,12 +39,15 @@ class Layout:
                 self.nominal[j] = levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]]
             elif j in ordinal:
                 self.ordinal[j] = levels_of(seen)
-            moments.append(np.array(centre_and_scale(self._expand(j, seen))))
+            part = self._expand(j, seen)
+            moments.append(np.array([*centre_and_scale(part), part.min(axis=0), part.max(axis=0)]))
             self.blocks[j] = slice(width, width := width + moments[-1].shape[1])
-        self._centres, deviations = np.hstack(moments)
+        self._centres, deviations, low, high = np.hstack(moments)
         self._scales = deviations if standardise else np.ones(width)
         # Each design column's standard deviation.
         self.spreads = deviations / self._scales
+        # Each design column's observed range, widened by its own length on either side.
+        self.bounds = self._scaled(np.array([2 * low - high, 2 * high - low]), slice(None))
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         design = np.ones((len(values), len(self._centres) + 1))

@@ -37,7 +37,11 @@ def fit_equation(
     inputs[block] = False
     others = centred[inputs]
     among = others[:, inputs]
-    sizes, directions = _decompose(among)
+    all_sizes, basis = _decompose(among)
+    # Along a direction in which these rows do not vary, the products hold only rounding error.
+    # Fitting that error would send the penalty to zero and the slopes to infinity.
+    real = all_sizes > 1e-3 * floor[:-1][inputs] @ np.square(basis)
+    sizes, directions = all_sizes[real], basis[:, real]
 
     weights = np.zeros((len(products), block.stop - block.start))
     noise = np.zeros(weights.shape[1])
@@ -54,8 +58,8 @@ def fit_equation(
         slopes += directions @ (unexplained @ directions / (sizes + penalty))
         if random is not None:
             noise[k] = np.sqrt(errors / random.chisquare(max(rows - used - 1, 1)))
-            spread = noise[k] / np.sqrt(sizes + penalty)
-            slopes = slopes + directions @ (spread * random.standard_normal(len(sizes)))
+            spread = noise[k] / np.sqrt(all_sizes + penalty)
+            slopes += basis @ (spread * random.standard_normal(len(basis)))
             weights[-1, k] += noise[k] / np.sqrt(rows) * random.standard_normal()
         weights[:-1, k][inputs] = slopes
         weights[-1, k] -= means[inputs] @ slopes
