@@ -1,4 +1,4 @@
-"""Turns a file's bytes into text."""
+"""Text: from a file's bytes, and for a count."""
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -10,3 +10,7 @@ def decode(data: bytes, encoding: str | None = None) -> CharsetMatch | None:
     # The library ranks by how much a text looks like prose, which tables and specs do not. Bytes
     # that are valid UTF-8 are UTF-8.
     return min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -15,7 +15,7 @@ from foldproof.audit.catalogue import RULES
 from foldproof.audit.judge import judge
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.probes.properties.suite import EXAMPLES
-from foldproof.probes.scans import find_generated, scan
+from foldproof.probes.scans import scan
 from foldproof.record.record import Record
 from foldproof.runner.assessment import assess
 from foldproof.runner.pipelines.inputs import Data, read_data, read_folds
@@ -101,10 +101,7 @@ def _problems(
 
 def _scan(record: Record, data: Data) -> None:
     table = data.table.drop(columns=list(data.forbidden)).rename(columns=str).reset_index(drop=True)
-    rows, synthetic = np.arange(len(table)), data.facts.synthetic
-    if synthetic is not None and synthetic.any():
-        record.generated = find_generated(table, data.codes, data.target.classes, rows[~synthetic])
-    scan(record, table, data.codes, rows)
+    scan(record, table, data.codes, np.arange(len(table)))
 
 
 def _completed(steps: Any, data: Data) -> Any:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from foldproof.text import counted
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+__all__ = ["counted", "listed"]
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

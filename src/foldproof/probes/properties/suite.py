@@ -11,6 +11,7 @@ from foldproof.probes.properties.drawing import Cells, draw_seeds, shrink
 from foldproof.probes.properties.edits import differing
 from foldproof.probes.properties.scene import Scene, Seen, repeatable
 from foldproof.record.observations import Counterexample, Replay
+from foldproof.text import counted
 
 EXAMPLES = 10
 UNSTABLE = "two unchanged runs differ, though random state was restored; seed every step"
@@ -201,13 +202,13 @@ class _Suite:
         names = [str(name) for name in edit.columns] or [str(scene.outcome.name or "")]
         what = f"the outcome {names[0]}".strip() if edit.outcome is not None else names[0]
         if len(names) > 1:
-            what += f" and {_counted(len(names) - 1, 'other column')}"
+            what += f" and {counted(len(names) - 1, 'other column')}"
         row = int(scene.source_rows[edit.rows[0]]) + 1
         side = "held-out" if edit.rows[0] in scene.held_out else "training"
         where = f"{side} row {row}"
         if len(edit.rows) > 1:
-            where += f" and {_counted(len(edit.rows) - 1, 'other row')}"
-        result = f"{_counted(effect.count, effect.noun)} {effect.where}".strip()
+            where += f" and {counted(len(edit.rows) - 1, 'other row')}"
+        result = f"{counted(effect.count, effect.noun)} {effect.where}".strip()
         return Counterexample(
             rule=cause.rule,
             witness=f"changing {what} in {where} changed {result}",
@@ -221,7 +222,3 @@ class _Suite:
             predictor_set=scene.predictor_set,
             model=cause.model,
         )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
