@@ -70,3 +70,9 @@ def test_being_missing_is_explained_as_a_term(reference):
     assert case.predictors["term"].tolist() == ["x4 is missing"]
     assert case.jaccard == 1
     assert case.fidelity > 0.99
+
+
+def test_a_level_that_training_never_saw(reference):
+    cases = reference[:1].assign(x0=3.0)
+    [case] = repeated_lime_cases(predict, reference, cases, LEVELS, [0], 100, 12, 12, [0])
+    assert "x0=(a new level)" in set(case.predictors["term"])

@@ -66,6 +66,15 @@ def test_library_trees_credit_the_column_that_matters(kind, outcome_kind, classe
     assert np.abs(values).sum(axis=(0, 2)).argmax() == impurity_importance(model).argmax() == 1
 
 
+def test_a_weighted_forests_values_add_up_on_closely_spaced_data():
+    random = np.random.default_rng(0)
+    X, y = 1 + random.integers(40, size=(300, 3)) * 1.2e-7, random.choice(3, 300, p=[0.8, 0.1, 0.1])
+    settings, weights = {"n_estimators": 5}, "balanced_subsample"
+    model = make_estimator("random_forest", "multiclass", settings, seed=0, class_weight=weights)
+    baselines = model.fit(X, y).predict_proba(X) - tree_shap(model, X).sum(axis=1)
+    np.testing.assert_allclose(baselines, 1 / 3, atol=1e-9)
+
+
 def test_a_model_without_trees_has_no_impurity_importance():
     model = make_estimator("penalised", "binary", {}, seed=0).fit([[0], [1]], [0, 1])
     assert impurity_importance(model) is None

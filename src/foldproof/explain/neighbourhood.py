@@ -70,5 +70,6 @@ class Neighbourhood:
         if bin_ == _MISSING:
             return f"{self.names[j]} is missing"
         if j in self._levels:
-            return f"{self.names[j]}={self._levels[j][bin_]}"
+            levels = self._levels[j]
+            return f"{self.names[j]}={levels[bin_] if bin_ < len(levels) else '(a new level)'}"
         return self._quartiles.names[j][bin_]
