@@ -176,6 +176,9 @@ def test_real_files_get_their_roles(file, shared, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("file", REAL)
 def test_real_files_run_to_a_report(file, shared, tmp_path):
-    drafted = foldproof.init(shared / "data" / file, outcome=REAL[file][0], out=tmp_path / "s.yaml")
+    # In abm.dta the final diagnosis defines the outcome, which rightly fails the gate.
+    after = ["dx"] if file.endswith("abm.dta") else []
+    data, outcome = shared / "data" / file, REAL[file][0]
+    drafted = foldproof.init(data, outcome=outcome, after=after, out=tmp_path / "spec.yaml")
     assert foldproof.run(drafted.path, out=tmp_path / "run", quick=True).exit_code == 0
     assert (tmp_path / "run/report.html").is_file()

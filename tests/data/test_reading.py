@@ -83,6 +83,21 @@ def test_lines_count_titles_empty_rows_and_line_breaks(text_file):
     assert table.lines.tolist() == [3, 7, 8]
 
 
+@pytest.mark.parametrize("again", ["a,b", "c,d"])
+def test_a_second_header_never_hides_the_rows_above_it(again, text_file):
+    table = read_table(text_file("a,b\n" + "1,2\n" * 5 + f"\n{again}\n" + "3,4\n" * 20))
+    with pytest.raises(InputError, match="not a number") as caught:
+        read_column(table, "a")
+    assert caught.value.problems[0].line == 8
+
+
+def test_padded_digits_are_labels_only_when_they_look_like_codes(text_file):
+    table = read_table(text_file("age,postcode\n" + "05,01234\n41,90210\n7,10001\n" * 20))
+    assert read_column(table, "age")[0][:3].tolist() == [5, 41, 7]
+    assert read_column(table, "postcode")[0][0] == "01234"
+    assert "the digits in postcode are labels" in table.description
+
+
 def test_none_and_na_are_categories_unless_stated(text_file):
     path = text_file("pain,region,dose\nNone,NA,NA\nMild,EU,2\n?,NA,None\n")
     table = read_table(path)

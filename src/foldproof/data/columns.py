@@ -44,6 +44,8 @@ def read_column(
         return _dates(table, name, values), kind
     if kind == "text":
         return as_text(values), kind
+    if not column and values.dtype == "str" and _are_codes(factorize(values)[1]):
+        table.notes.append(f"the digits in {name} are labels, not numbers")
     values = _categories(table, name, values, (column.levels if column else None) or [])
     if kind == "binary" and not (column and column.levels) and len(values.cat.categories) > 2:
         message = f"column {name!r} is binary, but has {len(values.cat.categories)} values"
@@ -68,7 +70,7 @@ def infer_type(table: Table, name: str) -> ColumnType:
             return "date"
         texts = pa.array(labels, pa.string())
         numeric = numbers.fits(texts, ".") | numbers.fits(texts, ",")
-        codes = any(re.fullmatch(r"0\d+|\d{16,}", label) for label in labels)
+        codes = _are_codes(labels)
         measures = len(labels) > 10 and all(map(_MEASURE.fullmatch, labels))
         if not codes and (measures or numeric.mean() > 0.5 or rows[numeric].sum() > rows.sum() / 2):
             return "number"
@@ -76,6 +78,14 @@ def infer_type(table: Table, name: str) -> ColumnType:
     if levels > MOST_INFERRED_LEVELS or levels > max(20, rows.sum() / 2):
         return "text"
     return "binary" if levels == 2 else "nominal"
+
+
+def _are_codes(labels: list[str]) -> bool:
+    """Ids and postcodes are long, or padded to one width. An age typed as 05 is a number."""
+    digits = list(filter(str.isdigit, labels))
+    widths = set(map(len, digits))
+    padded = len(widths) == 1 and min(widths) > 2 and any(label[0] == "0" for label in digits)
+    return padded or max(widths, default=0) > 15
 
 
 def as_text(values: pd.Series) -> pd.Series:

@@ -46,7 +46,7 @@ def _cast(texts: pa.Array) -> np.ndarray | None:
 def readings(texts: pa.Array) -> dict[str, np.ndarray]:
     """The column under each decimal mark that can read it; under "" if it has no marks."""
     point = parse(texts, ".")
-    if point is not None and np.array_equal(point, np.floor(point), equal_nan=True):
+    if point is not None and not (np.floor(point) < point).any():
         distinct = pc.unique(texts)
         if pc.any(pc.match_substring_regex(distinct, r"^(0\d+|\d{16,})$")).as_py():
             return {}  # An id: as a number it would lose its leading zeros or its last digits.

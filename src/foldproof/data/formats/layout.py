@@ -11,6 +11,8 @@ from foldproof.data.table import Table, listed, plural, setting
 from foldproof.errors import InputError, Problem
 
 TOP_ROWS = 100
+# Export details may hold a few numbers. After more rows of them, the data has begun.
+MOST_DETAILS = 3
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,/: -]*([eE][-+]?\d+)?")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average)\b.{0,12}", re.I)
 
@@ -36,14 +38,19 @@ def find_header(top: dict[int, list[str]], stated: int | None, file: str) -> int
         return stated
     numeric = _numeric_columns(list(rows.values()))
     # A header has words where the rows below have numbers.
-    wordy = [
-        line
-        for line, row in rows.items()
-        if 2 * sum(_is_word(row[i]) for i in numeric if i < len(row)) > len(numeric)
-    ]
     filled = {line: sum(map(bool, row)) for line, row in rows.items()}
     widest = max(filled.values())
-    if wordy := [line for line in wordy if 2 * filled[line] > widest]:
+    wordy: list[int] = []
+    data_rows = 0
+    for line, row in rows.items():
+        cells = [row[i] for i in numeric if i < len(row)]
+        if 2 * filled[line] <= widest or any(rows[earlier] == row for earlier in wordy):
+            continue
+        if 2 * sum(map(_is_word, cells)) > len(numeric):
+            wordy.append(line)
+        elif (data_rows := data_rows + any(map(_is_number, cells))) > MOST_DETAILS:
+            break
+    if wordy:
         # Of rows as good as each other, the one after a gap: export details end with one.
         header = max(wordy, key=lambda x: (_names_in(rows[x]), x > 1 and x - 1 not in rows, -x))
     else:
