@@ -9,7 +9,8 @@ import pytest
 from scipy.special import expit
 
 import foldproof
-from foldproof.record.findings import Finding
+from foldproof.claims.judge import ClaimsResult
+from foldproof.record.findings import Audit, Finding
 from foldproof.record.steps import Location
 from foldproof.report.document import Paragraph
 
@@ -103,3 +104,20 @@ def test_the_pages_ordinal_equation_gives_the_probabilities(ordinal_run, hostile
     low, _, high = hostile["classes"]
     assert expit(lp[high]) == pytest.approx(predicted[f"probability_{high}"][0], abs=1e-7)
     assert 1 - expit(lp["@mid"]) == pytest.approx(predicted[f"probability_{low}"][0], abs=1e-7)
+
+
+def test_claims_are_shown_and_keep_to_suppression(binary_run, with_report, document_of):
+    row = {"claim": "smokers", "where": "Table 2", "printed": "9", "consistency": "contradicted"}
+    row |= {"observed": 3.0, "low": np.nan, "high": np.nan, "shown": "3"}
+    row |= {"reproduction": "not reproduced", "note": ""}
+    conflict = Finding("data", "error", "9 against 3", "", Location("claims.yaml", 1))
+    claims = ClaimsResult(Audit("claims.yaml", [], [conflict]), pd.DataFrame([row]), ["It differs"])
+
+    def shown(record):
+        document = document_of(record, binary_run.audit, claims)
+        assert "It differs." in section_text(document, "verdict")
+        table = next(block for block in document.blocks() if getattr(block, "id", "") == "claims")
+        return table.body()[1][-1].text, "discrepancies" in document.labels
+
+    assert shown(binary_run.record) == ("3", True)
+    assert shown(with_report(binary_run.record, min_count=5)) == ("*", False)

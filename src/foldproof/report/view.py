@@ -90,16 +90,20 @@ class View:
                     **{c: table[c].astype("str").fillna("") for c in text}
                 ).reset_index(drop=True)
         if self.classes and "metrics" in tables:
-            known = "confusion" in tables
-            tables["supports"] = supports(tables["confusion"]) if known else self._count_classes()
+            tables["supports"] = self._supports(tables)
         return suppress_tables(tables, self.minimum)
 
-    def _count_classes(self) -> pd.DataFrame:
-        """For models that give risks alone, and so have no confusion matrix."""
-        scored = self.record.tables["predictions"].drop_duplicates(["sample", "row"])
-        table = scored.groupby(["sample", "outcome"]).size().reset_index(name="n")
-        names = [self.classes[int(code)] for code in table["outcome"]]
-        return table.assign(subset="all", **{"class": names})
+    def _supports(self, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+        parts = [supports(tables["confusion"])] if "confusion" in tables else []
+        # Models that give risks alone have no confusion matrix to count.
+        for sample in tables["metrics"]["sample"].unique():
+            if not any((part["sample"] == sample).any() for part in parts):
+                scored = self.record.tables["predictions"]
+                outcomes = scored[["row", "outcome"]][scored["sample"] == sample].drop_duplicates()
+                n = np.bincount(outcomes["outcome"].astype(int), minlength=len(self.classes))
+                sizes = {"sample": sample, "subset": "all", "class": self.classes, "n": n}
+                parts.append(pd.DataFrame(sizes))
+        return pd.concat(parts, ignore_index=True)
 
     def table(self, name: str, **where: Any) -> pd.DataFrame:
         """A shared table's rows that have these values; `class_` stands for `class`."""

@@ -106,7 +106,7 @@ def suggestions(view: View, audit: Audit) -> dict[str, Suggestion]:
 
 def blocks(view: View, audit: Audit) -> Iterator[Block]:
     yield Paragraph(
-        "The signalling questions are paraphrased from PROBAST+AI (Moons and others, BMJ 2025)."
+        "The signalling questions are paraphrased from PROBAST+AI."
         " An answer is suggested only where the run gives evidence for one. The other answers,"
         " and every judgement of quality, risk of bias or applicability, are the assessor's."
     )

@@ -135,7 +135,7 @@ def blocks(view: View, found: list[Entry]) -> Iterator[Block]:
     yield Paragraph(
         joined(
             tally(found),
-            "The items are paraphrased from the TRIPOD+AI statement (Collins and others, BMJ 2024)",
+            "The items are paraphrased from the TRIPOD+AI statement",
             "An item that needs an author is never marked complete without one",
         )
     )

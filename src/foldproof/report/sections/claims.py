@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
 from foldproof.report.view import View
-from foldproof.report.wording import ABSENT, WITHHELD, absent, capital, sentence
+from foldproof.report.wording import ABSENT, WITHHELD, capital, sentence
 
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult
@@ -14,6 +14,7 @@ TONES: dict[str, Tone] = {
     "consistent": "good",
     "reproduced": "good",
     "contradicted": "bad",
+    "in a conflict": "warn",
     "not reproduced": "bad",
 }
 
@@ -27,8 +28,8 @@ def claims_summary(view: View, claims: "ClaimsResult") -> Paragraph:
 def _observed(view: View, row: Any) -> Cell:
     if not row.shown:
         return Cell(ABSENT)
-    # A figure with no interval may be a count or a share of one, which the tables would withhold.
-    if view.minimum > 1 and absent(row.low):
+    # It could be a count, a share or an extreme value that the tables withhold.
+    if view.minimum > 1:
         return Cell(WITHHELD)
     estimate, _, ends = row.shown.partition(" (")
     return Cell(estimate, ends.removesuffix(")"), interval=(row.observed, row.low, row.high))
@@ -38,18 +39,35 @@ def claim_results(view: View, claims: "ClaimsResult") -> Iterator[Block]:
     yield Paragraph(
         "Each printed number gets two verdicts: whether it can be true together with the others,"
         " and whether this run reproduces it.",
-        see=("claims",),
+        see=("discrepancies", "claims"),
     )
+    found: dict[str, list[Row]] = {"Numbers that cannot all hold": [], "Not reproduced": []}
+    conflicts, failures = found.values()
     for finding in claims.audit.findings:
-        lead = "Not reproduced:" if finding.rule == "reproduction" else "Contradiction:"
-        yield Paragraph(sentence(view.text(finding.message)), lead)
-    rows: list[Row] = []
+        # These quote the run's own values.
+        if view.minimum < 2 or finding.rule not in ("data", "reproduction"):
+            own = failures if finding.rule == "reproduction" else conflicts
+            own.append([str(len(own) + 1), sentence(capital(finding.message))])
+    rows: list[Row] = [row for title, own in found.items() for row in (title, *own)]
+    if conflicts or failures:
+        caption = "Discrepancies. The tables and sections named here are the published paper's."
+        yield Table("discrepancies", caption, ["No.", "Finding"], rows, "", 2, (6, 94))
+    rows = []
     for place, part in claims.table.groupby("where", sort=False):
         rows.append(place or "Elsewhere")
         for row in part.itertuples():
             verdicts = [Cell(v, tone=TONES.get(v, "")) for v in (row.consistency, row.reproduction)]
-            claim = Cell(capital(row.claim), view.text(row.note))
+            claim = Cell(capital(row.claim), row.note * (view.minimum < 2))
             rows.append([claim, *verdicts, row.printed, _observed(view, row)])
     header = ["Claim", "Consistency", "Reproduction", "Printed", "This run"]
     caption = "Each printed number beside this run's."
-    yield Table("claims", caption, header, rows, view.withheld_note, words=3, supplementary=True)
+    yield Table(
+        "claims",
+        caption,
+        header,
+        rows,
+        view.withheld_note,
+        3,
+        (42, 14, 16, 13, 15),
+        supplementary=True,
+    )

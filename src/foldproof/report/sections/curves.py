@@ -18,6 +18,7 @@ RANKING = {
     "roc": ("ROC", "1 − specificity", "Sensitivity"),
     "precision_recall": ("Precision–recall", "Recall", "Precision"),
 }
+NO_CALIBRATION = "The predictions are not probabilities, so calibration was not assessed."
 MOST_POINTS = 200
 
 
@@ -36,7 +37,8 @@ def matrix_note(view: View) -> str:
 
 
 def confusion(view: View) -> Iterator[Block]:
-    for index, sample in enumerate(view.samples):
+    counted = set(view.table("confusion")["sample"])
+    for index, sample in enumerate(filter(counted.__contains__, view.samples)):
         for subset in ("all", "real") if "synthetic" in view.subsets else ("all",):
             table = view.table(
                 "confusion", predictor_set=view.primary, sample=sample, subset=subset
@@ -51,7 +53,7 @@ def confusion(view: View) -> Iterator[Block]:
                     f"confusion-{sample}" + "-real" * real,
                     f"Confusion matrices {view.within(sample)}{', real rows only' * real}.",
                     Matrices(view.classes, panels),
-                    matrix_note(view),
+                    joined(matrix_note(view), _caveat(view, sample)),
                     supplementary=bool(index) or real,
                 )
 
@@ -79,12 +81,19 @@ def _samples(view: View) -> Iterator[tuple[str, pd.DataFrame, bool]]:
         yield sample, table[table["sample"] == sample], bool(index)
 
 
+def _caveat(view: View, sample: str) -> str:
+    split = view.spec.splits[sample] if view.spec else None
+    if split and split.kind == "bootstrap":
+        return "These results are apparent: they are not corrected for optimism"
+    repeated = getattr(split, "repeats", 1) > 1
+    return "Counts, ROC and precision–recall curves come from the first repeat" * repeated
+
+
 def _note(view: View, sample: str, text: str = "") -> str:
-    split = view.spec.splits[sample].kind if view.spec else ""
     return joined(
         "Each class is set against the rest" * (len(view.classes) > 2),
         text,
-        "The curves are apparent: they are not corrected for optimism" * (split == "bootstrap"),
+        _caveat(view, sample),
         f"Classes with fewer than {view.minimum} rows are left out" * (view.minimum > 1),
     )
 
@@ -123,7 +132,9 @@ def calibration(view: View) -> Iterator[Block]:
     ideal = "A well calibrated model has an intercept of 0 and a slope of 1."
     first = view.samples[0]
     if not view.measured(CALIBRATION, by_class=several):
-        yield Paragraph("The predictions are not probabilities, so calibration was not assessed.")
+        drawn = len(view.table("curves", curve="calibration"))
+        text = "Calibration was assessed by its curves alone." if drawn else NO_CALIBRATION
+        yield Paragraph(text, see=figures)
     elif several:
         slopes = view.table(
             "metrics",

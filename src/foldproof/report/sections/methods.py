@@ -219,8 +219,12 @@ def measures(view: View) -> str:
     folded = spec and any(split.kind == "folds" for split in spec.splits.values())
     return joined(
         f"The main measures were {listed(lower(metric_label(name)) for name in view.headline)}",
-        f"Unless a note says otherwise, intervals are 95% intervals from {resamples}bootstrap"
+        f"Unless stated otherwise, 95% intervals come from {resamples}bootstrap"
         f" resamples of {unit}, with the fitted models held fixed",
+        "An AUC has DeLong's interval where rows are independent and predicted once"
+        * (view.kind == "binary"),
+        "A figure corrected for optimism has its apparent interval, shifted by the optimism"
+        * bool(len(view.table("optimism"))),
         "Cross-validated figures pool the folds' predictions, and a row's repeated predictions"
         " are resampled together" * bool(folded),
         f"Models were compared by {listed(tests)}" * bool(tests),

@@ -167,7 +167,8 @@ def class_tables(view: View, name: str, caption: str, wanted: Sequence[str]) -> 
         for model in models:
             for sample in view.samples:
                 for subset in ("all", "real") if "synthetic" in view.subsets else ("all",):
-                    if view.table("metrics", sample=sample, subset=subset).empty:
+                    found = view.table("metrics", model=model, sample=sample, subset=subset)
+                    if not (found["metric"].isin(metrics) & (found["class"] != "")).any():
                         continue
                     rows.append(f"{view.model(model)}: {sample_heading(view, sample, subset)}")
                     for label in view.classes:

@@ -41,6 +41,8 @@ def row_use(view: View) -> Iterator[Block]:
             " score. The left part of a bar stands for the other rows, in blue where the step was"
             " given them. The right part stands for the scored rows: green where a step only"
             " passed them on, and striped where it learned from them."
+            + " A leak in hand-written code may show in the replays alone."
+            * (view.record.producer == "trace")
         )
     for index, like in enumerate(evaluations[:MOST_DIAGRAMS], 1):
         yield _diagram(view, f"rows-{index}", like, held_out=bool(final))
@@ -75,7 +77,7 @@ def _history(steps: dict[str, Step], last: list[Step]) -> list[Step]:
             fed = () if steps[name].kind == "choose" else steps[name].inputs
             inputs[name] = [parent for parent in fed if parent in steps]
             waiting += inputs[name]
-    history = [step for step in steps.values() if step.id in inputs]
+    history = [step for step in steps.values() if step.id in inputs and step.kind != "split"]
     if all(isinstance(step.place, Location) for step in history):
         return history
     # A protocol's steps are recorded as their tasks end, so order them by distance from the score.
