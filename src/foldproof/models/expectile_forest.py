@@ -22,7 +22,7 @@ from foldproof.models.expectile_kernels import MOST_CLASSES, MOST_ROWS
 from foldproof.models.expectile_tree import ExpectileTree, Growth, rank_columns
 
 _TEMPERATURES = (1e-3, 1e3)
-_ROWS_PER_TASK = 8192
+_ROWS_PER_TASK = 16_384
 _FLOATS = [np.float64, np.float32]
 
 
@@ -121,10 +121,13 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
         values = validate_data(self, X, reset=False, dtype=_FLOATS)
 
         def total(block: np.ndarray) -> np.ndarray:
-            block = np.ascontiguousarray(block, dtype=np.float64)
-            return sum((tree.predict(block) for tree in self.trees_), np.zeros(len(block)))
+            block, totals = np.ascontiguousarray(block, dtype=np.float64), np.zeros(len(block))
+            for tree in self.trees_:
+                tree.add_predictions(block, totals)
+            return totals
 
-        tasks = max(effective_n_jobs(self.n_jobs), len(values) // _ROWS_PER_TASK)
+        threads = effective_n_jobs(self.n_jobs)
+        tasks = threads * (len(values) // (threads * _ROWS_PER_TASK) + 1)
         totals = self._map(total, np.array_split(values, tasks))
         return np.concatenate(list(totals)) / len(self.trees_)
 
@@ -191,7 +194,7 @@ class ExpectileForestClassifier(ClassifierMixin, BaseEstimator):
         def make(seed: int) -> tuple[ExpectileTree, np.ndarray, np.ndarray]:
             counts = self._draw_rows(seed, len(X)).astype(np.int32)
             tree = make_tree(seed, counts)
-            return tree, tree.predict(X), counts == 0
+            return tree, tree.add_predictions(X, np.zeros(len(X))), counts == 0
 
         self.trees_ = []
         total, out_total, out_trees = np.zeros((3, len(X)))

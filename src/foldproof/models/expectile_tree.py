@@ -6,7 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from foldproof.models.expectile_kernels import FACTS, grow_tree, pack_loads
-from foldproof.models.tree_kernels import NODE, find_leaves
+from foldproof.models.tree_kernels import NODE, sum_leaves
+
+_ONE_TREE = np.zeros(1, np.intp)
 
 
 class Growth(NamedTuple):
@@ -67,10 +69,10 @@ class ExpectileTree:
         """Which nodes are not leaves."""
         return self.nodes["left"] != np.arange(len(self.nodes))
 
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        leaves = np.empty(len(X), np.intp)
-        find_leaves(self.nodes, X, leaves)
-        return self.facts["value"][leaves]
+    def add_predictions(self, X: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """Add each row's leaf value to `totals`, in one call that lets other threads run."""
+        sum_leaves(self.nodes, self.facts["value"][:, None], _ONE_TREE, X, totals.reshape(-1, 1))
+        return totals
 
     def pruned(self, growth: Growth) -> Self:
         """The tree that these tighter limits would have grown."""
