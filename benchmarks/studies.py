@@ -34,7 +34,11 @@ def nhanes(shared):
     """About a fifth of the study, with every predictor a number, as IterativeImputer needs."""
     files = ["data/nhanes/children.csv", "reference/who_nhanes.csv", "data/nhanes/predictors.txt"]
     names = (shared / files[2]).read_text().split()
-    imputer = {"method": "chained", "settings": {"tol": 0}, "compare": ["median", "knn", "chained"]}
+    imputer = {
+        "method": "chained",
+        "settings": {"tol": 0, "bounded": False},
+        "compare": ["median", "knn", "chained"],
+    }
     changes = {
         "data": {"columns": {name: {"type": "number", "levels": None} for name in names}},
         "preprocessing": [{"kind": "impute"} | imputer],

@@ -19,9 +19,9 @@ OUTCOMES = {
 STEPS = [
     {"kind": "impute", "method": "chained", "imputations": 2},
     {"kind": "cap", "columns": ["sbp"]},
-    {"kind": "scale", "columns": ["age"]},
+    {"kind": "scale", "columns": ["age", "sex"]},
     {"kind": "spline", "columns": ["age"], "knots": 4},
-    {"kind": "interact", "pairs": [["sbp", "smoking"]]},
+    {"kind": "interact", "pairs": [["sbp", "smoking"], ["chol", "sex"]]},
     {"kind": "scale"},
 ]
 
@@ -87,3 +87,30 @@ def test_new_rows_are_checked_against_the_contract(run_study, patients):
         "smoking",
         "sbp",
     ]
+
+
+def test_a_reading_flag_keeps_the_specs_missing_codes(run_study, patients, tmp_path):
+    patients.loc[0, "chol"] = -99
+    result = run_study(data={"read": {"missing": [-99]}}, preprocessing=[{"kind": "impute"}])
+    plain, flagged = (
+        foldproof.predict(result.folder, tmp_path / "patients.csv", read=read).table.risk[0]
+        for read in (None, {"encoding": "utf-8"})
+    )
+    assert plain == flagged
+
+
+def test_a_failed_run_never_lends_the_last_runs_models(run_study, patients):
+    folder = run_study(preprocessing=[{"kind": "scale", "fit_on": "all"}]).folder
+    assert set(foldproof.predict(folder, patients).table.run) == {"audit not passed"}
+    run_study(data={"columns": {"age": {"type": "integer", "max": 60}}})
+    with pytest.raises(InputError, match="kept no models"):
+        foldproof.predict(folder, patients)
+
+
+def test_a_level_seen_only_later_is_named_and_never_the_reference(run_study, patients):
+    patients.loc[(patients.year == 2020) & (patients.age > 70), "smoking"] = "cigar"
+    result = run_study(data={"time": "year"}, splits={"later": {"kind": "later", "start": 2020}})
+    assert any("no development row has: cigar" in note for note in result.record.notes)
+    assert {"smoking=former", "smoking=never"} < set(result.record.tables["coefficients"].term)
+    with pytest.raises(InputError, match="smoking has a level that is not listed"):
+        foldproof.predict(result.folder, patients)

@@ -187,3 +187,27 @@ def test_imputers_are_compared_and_the_neural_stack_is_explained(run_study, pati
     held_out = set(tables["predictions"].row)
     compared = [s for s in result.record.steps.values() if s.role == "validation"]
     assert compared and not any(held_out & set(step.rows) for step in compared)
+
+
+def test_the_bootstrap_does_not_flatter_a_forest_on_noise(run_study, patients):
+    patients["event"] = np.random.default_rng(3).integers(2, size=len(patients))
+    result = run_study(
+        splits={"boot": {"kind": "bootstrap", "resamples": 20}},
+        models={"model": {"kind": "random_forest", "settings": {"n_estimators": 15}}},
+        metrics={"resamples": 20, "thresholds": [0.3]},
+    )
+    auc = figure(result, "auc", "boot")
+    assert result.passed and auc.low < 0.5 < auc.high and auc.estimate < 0.58
+    assert figure(result, "specificity@0.3", "boot").estimate < 0.4
+
+
+def test_tuning_uses_a_stated_threshold(run_study):
+    def sensitivity(threshold):
+        result = run_study(
+            models={"model": {"kind": "penalised", "grid": {"C": [1, 2]}}},
+            tuning={"folds": 2, "rank_by": ["sensitivity"]},
+            threshold={"at": threshold},
+        )
+        return result.record.tables["tuning"].query("metric == 'sensitivity'")["mean"].mean()
+
+    assert sensitivity(0.1) > 0.9 and sensitivity(0.9) < 0.2

@@ -47,3 +47,42 @@ def test_nothing_is_imported_without_leave(write_study, tmp_path):
 def test_a_model_without_probabilities_cannot_be_ranked_by_them(write_study):
     path = write_study(models={"model": {"kind": "svm", "grid": {"C": [1, 2]}}})
     assert "gives no probabilities" in str(refusal(path))
+
+
+@pytest.mark.parametrize(
+    ("sections", "cause"),
+    [
+        ({"preprocessing": [{"kind": "scale"}, {"kind": "impute"}]}, "move `impute` above"),
+        (
+            {
+                "data": {"columns": {"bp": {"type": "number", "name_in_file": "sbp"}}},
+                "predictors": {"primary": {"columns": ["bp"]}},
+                "leakage": {"forbidden": ["sbp"]},
+            },
+            "called both",
+        ),
+        (
+            {
+                "predictors": {
+                    "a": {"columns": ["age", "sex"]},
+                    "b": {"based_on": "a", "drop": ["sbp"]},
+                }
+            },
+            "no predictor called 'sbp'",
+        ),
+        ({"threshold": {"method": "youden"}, "tuning": {"folds": 500}}, "too few for 500 folds"),
+    ],
+)
+def test_check_refuses_what_run_could_not_do_right(write_study, sections, cause):
+    with pytest.raises(InputError, match=cause):
+        foldproof.check(write_study(**sections))
+
+
+def test_code_edited_after_its_import_is_refused(write_study, tmp_path):
+    code = "from sklearn.naive_bayes import GaussianNB\nclass Model(GaussianNB): ...\n"
+    (tmp_path / "edited_model.py").write_text(code)
+    path = write_study(models={"model": {"kind": "import", "path": "edited_model.Model"}})
+    assert foldproof.check(path, allow_import=["edited_model"]).passed
+    (tmp_path / "edited_model.py").write_text(code + "Model.changed = True\n")
+    with pytest.raises(InputError, match="restart Python"):
+        foldproof.check(path, allow_import=["edited_model"])

@@ -21,7 +21,7 @@ def test_the_wheel_and_a_git_url_run_the_quickstart(root, tmp_path, version):
     programs = tmp_path / "env" / "bin"
     for number, source in enumerate([next(tmp_path.glob("*.whl")), f"git+{root.as_uri()}"]):
         folder = tmp_path / f"example{number}"
-        call(programs / "pip", "install", "-q", "--no-compile", source)
+        call(programs / "pip", "install", "-q", source)
         call(programs / "foldproof", "example", folder)
         call(programs / "foldproof", "run", "specs/quickstart.yaml", cwd=folder)
         assert (folder / "runs" / "quickstart" / "report.html").exists()

@@ -27,7 +27,7 @@ AUDIT_FILES = ("audit.json", "audit.html")
 
 
 @contextmanager
-def claimed(out: Path) -> Iterator[None]:
+def claimed(out: Path, keep_record: bool = False) -> Iterator[None]:
     if out.is_file() or (out.is_dir() and any(out.iterdir()) and not (out / MARKER).exists()):
         remedy = "give --out a new or empty folder"
         raise InputError(Problem("this holds files that no run wrote", remedy, str(out)))
@@ -43,6 +43,10 @@ def claimed(out: Path) -> Iterator[None]:
     try:
         (out / "private" / ".gitignore").write_text("*\n")
         _withdraw(out)
+        if not keep_record:
+            # If this run fails, the last one's record and models must not pass for its own.
+            for index in ("record/record.json", "models/index.json"):
+                (out / "private" / index).unlink(missing_ok=True)
         yield
     finally:
         lock.release()
@@ -80,7 +84,7 @@ def render(folder: str | Path) -> Result:
     record = load_record(out / "private" / "record")
     audit = verdict(record, record.fail_on)
     (out / MARKER).touch()
-    with claimed(out):
+    with claimed(out, keep_record=True):
         _write_outputs(record, audit, out, map)
     return Result(audit, record, out)
 

@@ -20,6 +20,9 @@ def open_study(
 ) -> Study:
     if simulate and data is not None:
         raise InputError(Problem("--simulate takes the place of --data", "give only one of them"))
+    if not isinstance(spec, str | Path) or not isinstance(data, str | Path | pd.DataFrame | None):
+        remedy = "give the spec as a path, and the data as a path or a pandas DataFrame"
+        raise InputError(Problem("the spec or the data is of a type that is not read", remedy))
     protocol = load_protocol(spec)
     problems = [
         *preflight.spec_problems(protocol),
@@ -51,4 +54,11 @@ def _report_problems(protocol: Protocol) -> list[Problem]:
             "give its path from this spec's folder",
         )
         problems.append(protocol.problem("report.claims", text, remedy))
+    elif report.claims:
+        from foldproof.claims.reading import read_claims
+
+        try:
+            read_claims(protocol.path("report.claims", report.claims))
+        except InputError as error:
+            problems += error.problems
     return problems

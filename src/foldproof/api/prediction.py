@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from foldproof.api.folder import verdict
 from foldproof.data.loading import load_new_rows
 from foldproof.data.reading import options
 from foldproof.data.table import Table
@@ -68,7 +69,9 @@ def predict(
         raise InputError(*problems)
     frozen = load_model(private / "models", predictor_set, model)
     if read:
-        source = spec.data.model_copy(update={"read": options(read)})
+        missing = [*spec.data.read.missing, *read.get("missing", ())]
+        reading = options(spec.data.read.model_dump() | read | {"missing": missing})
+        source = spec.data.model_copy(update={"read": reading})
         protocol = replace(protocol, spec=spec.model_copy(update={"data": source}))
     schema = frozen.builder.schema
     rows = load_new_rows(
@@ -105,7 +108,7 @@ def _contract_problems(protocol: Protocol, frozen: Frozen, rows: Table) -> list[
         if p.name in rows.frame
     }
     for name in frozen.columns:
-        if levels := frozen.builder.schema.levels.get(name):
+        if levels := frozen.levels.get(name):
             listed[name] = replace(listed.get(name, Promise(name, "")), levels=levels)
     contract = Contract(checks=0)
     check_declared(list(listed.values()), DataFile(rows.frame, rows.lines, None), contract)
@@ -137,7 +140,8 @@ def _output(record: Record, frozen: Frozen, rows: Table, X: pd.DataFrame) -> pd.
             np.take(classes, made.predicted.astype(int)) if classes else made.predicted
         )
     stamps = ["quick"] * record.provenance.quick + ["simulated"] * record.provenance.simulated
-    return table.assign(run=" ".join(stamps)) if stamps else table
+    stamps += ["audit not passed"] * (not verdict(record, record.fail_on).passed)
+    return table.assign(run=", ".join(stamps)) if stamps else table
 
 
 def _write_profiles(record: Record, frozen: Frozen, model: str, X: pd.DataFrame, to: Path) -> Path:

@@ -15,7 +15,7 @@ from foldproof.api.folder import claimed, publish, verdict
 from foldproof.api.locking import lock_state, spec_fingerprint
 from foldproof.api.opening import open_study
 from foldproof.api.result import Result
-from foldproof.errors import InputError
+from foldproof.errors import InputError, Problem
 from foldproof.probes.contracts import check_contract
 from foldproof.probes.contracts.outputs import validate_tables
 from foldproof.probes.scans import scan
@@ -34,6 +34,12 @@ from foldproof.runner.study import Study
 FailOn = Literal["error", "warning"]
 Data: TypeAlias = str | Path | pd.DataFrame | None
 
+_PROSE: dict[str, Any] = {
+    **dict.fromkeys(("title", "objective", "waivers", "deviations", "report"), True),
+    "data": {"source", "obtain", "dates"},
+    "models": {"__all__": {"label"}},
+}
+
 
 def run(
     spec: str | Path,
@@ -49,6 +55,8 @@ def run(
     progress: bool = False,
 ) -> Result:
     """Run a protocol, audit what happened, and write the report if the gate passes."""
+    if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
+        raise InputError(Problem(f"jobs cannot be {jobs!r}", "give a whole number from 1"))
     study = open_study(spec, data, simulate, allow_import)
     record = _new_record("run", study, data, quick, allow_import)
     if quick:
@@ -67,7 +75,7 @@ def run(
     ):
         if _contract_holds(study, record):
             # Waivers, deviations and the authors' text change nothing that is computed.
-            methods = study.spec.model_dump(exclude={"waivers", "deviations", "report", "title"})
+            methods = study.spec.model_dump(exclude=_PROSE)
             identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
 
             def remembered(work: Callable[[Study], Any], *more: Any) -> Any:
@@ -134,7 +142,11 @@ def _new_record(
         RowFacts(len(cohort.table), cohort.groups, cohort.times, cohort.synthetic),
         cohort.lineage,
         lock=lock_state(protocol, None if cohort.simulated else cohort.fingerprint),
-        notes=[f"Data: {cohort.reading}.", *preflight.rare_class_notes(study)],
+        notes=[
+            f"Data: {cohort.reading}.",
+            *preflight.rare_class_notes(study),
+            *preflight.new_level_notes(study),
+        ],
         claims=str(protocol.path("report.claims", claims).resolve()) if claims else None,
         tables={"flow": cohort.flow},
     )

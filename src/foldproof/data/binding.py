@@ -42,6 +42,11 @@ def renamed(table: Table, found: dict[str, str]) -> Table:
     names: dict[str, list[str]] = {}
     for name, header in found.items():
         names.setdefault(header, []).append(name)
+    if twice := [(header, both) for header, both in names.items() if len(both) > 1]:
+        # A second name would slip past whatever the spec forbids of the first.
+        remedy = "use one name for it throughout the spec"
+        messages = (f"the column {h!r} is called both {' and '.join(both)}" for h, both in twice)
+        raise InputError(*(Problem(message, remedy, table.file) for message in messages))
     source = {
         name: header
         for header in table.frame

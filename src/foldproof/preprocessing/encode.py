@@ -31,6 +31,10 @@ class OneHot(Transformer):
 
     def _compute(self, X: pd.DataFrame) -> dict[str, np.ndarray]:
         made = {}
+        for column in X.columns.intersection(list(self.levels)):
+            codes = X[column].to_numpy()
+            if ((codes != np.clip(np.rint(codes), 0, None)) & ~np.isnan(codes)).any():
+                raise ValueError(f"an earlier step changed the codes of the category {column}")
         for name, code in self._codes.items():
             codes = X[self.sources_[name][0]].to_numpy()
             unknown = np.isnan(codes)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from foldproof.errors import InputError, Problem
 from foldproof.record.steps import Location
 
 Severity = Literal["error", "warning", "note"]
@@ -39,6 +40,10 @@ class Audit:
     simulated: bool = False
     notes: list[str] = field(default_factory=list)
     fail_on: Literal["error", "warning"] = "error"
+
+    def __post_init__(self) -> None:
+        if self.fail_on not in ("error", "warning"):
+            raise InputError(Problem(f"fail_on cannot be {self.fail_on!r}", "use error or warning"))
 
     @property
     def exit_code(self) -> int:

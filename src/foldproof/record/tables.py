@@ -33,7 +33,11 @@ SHARED: dict[str, tuple[str, ...]] = {
     # Why a metric has no estimate or no interval, or how many resamples could not give it.
     "metric_notes": (*KEY, "subset", "class", "metric", "note"),
     "fold_metrics": (*KEY, "repeat", "fold", "metric", "training", "evaluation"),
-    "optimism": (*KEY, "metric", "apparent", "optimism", "corrected", "resamples"),
+    # A model that can memorise is scored `out_of_bag`; `low` and `high` are then its percentiles.
+    "optimism": (
+        *(*KEY, "metric", "apparent", "optimism", "corrected"),
+        *("resamples", "out_of_bag", "low", "high"),
+    ),
     "confusion": (*KEY, "subset", "observed", "predicted", "count"),
     # `curve` is roc, precision_recall, calibration (groups), calibration_smooth, decision or
     # treat_all.

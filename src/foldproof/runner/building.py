@@ -45,7 +45,8 @@ class Builder:
             made = make_step(step, types=types, outcome_kind=target.kind, seed=seed)
         if not self.rehearsal:
             return made
-        stand_in = _IdleSampler if hasattr(made, "fit_resample") else _Idle
+        stand_in = _IdleSelector if hasattr(made, "get_support") else _Idle
+        stand_in = _IdleSampler if hasattr(made, "fit_resample") else stand_in
         return stand_in(getattr(made, "learns", True), getattr(made, "needs_outcome", True))
 
     def estimator(self, name: str, model: Model, tuned: dict[str, Any]) -> Any:
@@ -90,6 +91,10 @@ class _Idle:
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         return X
+
+
+class _IdleSelector(_Idle):
+    get_support = None
 
 
 class _IdleSampler(_Idle):

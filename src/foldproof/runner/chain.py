@@ -30,6 +30,8 @@ class Link:
     learned: tuple[str, ...] = ()
     # The same imputer, fitted with the outcome as one more column.
     with_outcome: "Link | None" = None
+    # The encoder's column for each category's first level among the training rows.
+    reference: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -136,7 +138,11 @@ def _encoder(frame: Frame, builder: Builder) -> Link:
     schema = builder.schema
     nominal = [name for name in frame.X.columns if schema.types.get(name) == "nominal"]
     levels = {} if builder.rehearsal else {name: schema.levels[name] for name in nominal}
-    return Link("predictors", None, OneHot(levels).fit(frame.X.iloc[:1]))
+    first = {name: frame.X[name].min() for name in levels}
+    reference = tuple(
+        f"{n}={levels[n][int(k)]}" for n, k in first.items() if 0 <= k < len(levels[n])
+    )
+    return Link("predictors", None, OneHot(levels).fit(frame.X.iloc[:1]), reference=reference)
 
 
 def _with_outcome(frame: Frame, builder: Builder) -> Frame:
@@ -189,15 +195,8 @@ def _transformed(log: Log, link: Link, frame: Frame, output: Any) -> Frame:
     own = getattr(link.transformer, "sources_", {})
     # A foreign step's new column may have come from any of its inputs.
     made_from = {c: own.get(c, (c,) if c in frame.X else tuple(frame.X.columns)) for c in X.columns}
-    if link.step is None:
-        first = [
-            f"{name}={levels[0]}" for name, levels in link.transformer.levels.items() if levels
-        ]
-        reference = tuple(first)
-    else:
-        reference = tuple(
-            c for c in X.columns if set(own.get(c, (c,))).intersection(frame.reference)
-        )
+    inherited = (c for c in X.columns if set(own.get(c, (c,))).intersection(frame.reference))
+    reference = (*link.reference, *inherited)
     sources = {column: frame.sources_of(inputs) for column, inputs in made_from.items()}
     result = replace(frame, X=X, sources=sources, reference=reference)
     applied = log.saw("transform", link.name, frame, link.key, inputs=link.learned, result=result)

@@ -22,10 +22,11 @@ class _Term:
     scale: float = 1.0
 
     def __str__(self) -> str:
-        if (self.centre, self.scale) != (0, 1):
-            return f"(({self.formula} - {self.centre:.12g}) / {self.scale:.12g})"
         plain = self.formula.count("`") == 2 and self.formula[0] == self.formula[-1] == "`"
-        return self.formula if plain else f"({self.formula})"
+        value = self.formula if plain else f"({self.formula})"
+        if (self.centre, self.scale) == (0, 1):
+            return value
+        return f"(({value} - {self.centre:.12g}) / {self.scale:.12g})"
 
 
 def has_equation(fit: Fit) -> bool:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from foldproof.record.steps import Role
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Link, Prepared
@@ -10,6 +12,7 @@ from foldproof.runner.log import Log
 from foldproof.runner.members import Member, Recipe, fit_members
 from foldproof.runner.predictions import Predictions
 from foldproof.runner.tuning import Choice, Cut
+from foldproof.stats.metrics import threshold_names
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Scored:
     predictions: Predictions | None
     training: dict[str, float]
     held_out: dict[str, float]
+    out_of_bag: bool = False
 
 
 def fit_single(
@@ -95,15 +99,20 @@ def in_sample(fit: Fit, recipe: Recipe) -> tuple[Log, Predictions]:
     return log, made.with_values(made.values, (predicted,))
 
 
-def score(fit: Fit, cut: Cut, label: Label, builder: Builder) -> Scored:
+def score(
+    fit: Fit, cut: Cut, label: Label, thresholds: list[float], out_of_bag: bool, builder: Builder
+) -> Scored:
     assert fit.held_out is not None
     log = Log().include(fit.log).include(cut.log)
     made = fit.held_out.at_threshold(cut.threshold)
-    place = f"splits.{label.sample}"
-    inputs = made.after + cut.after
+    resample = label.role == "optimism" and builder.fold > 0
+    if resample and out_of_bag and fit.training:
+        made = made.at(np.flatnonzero(~np.isin(made.rows, fit.training.rows)))
+    place, inputs = f"splits.{label.sample}", made.after + cut.after
     log.saw("score", label.model, made.rows, place, inputs=inputs, result=made, **vars(label))
-    keep = label.role != "optimism" or builder.fold == 0
     if fit.training is None:
         return Scored(log, made, {}, {})
-    training = fit.training.at_threshold(cut.threshold).scores(builder)
-    return Scored(log, made if keep else None, training, made.scores(builder))
+    sides = (fit.training.at_threshold(cut.threshold), made)
+    names = threshold_names(thresholds)
+    training, held_out = (side.scores(builder) | side.scores(builder, names) for side in sides)
+    return Scored(log, None if resample else made, training, held_out, out_of_bag)

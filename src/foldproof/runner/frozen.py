@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,8 @@ class Frozen:
     threshold: float | None
     # Completed development rows, from which individual profiles draw their neighbours.
     reference: pd.DataFrame
+    # The levels that a new row may have.
+    levels: dict[str, list[str]]
 
     def predict(self, X: pd.DataFrame) -> Predictions:
         log = Unobserved()
@@ -77,11 +79,13 @@ class Frozen:
         return softmax(np.log(np.maximum(values, 1e-300)).mean(axis=0), axis=1)
 
 
-def freeze(fits: list[Fit], cut: Cut, reference: Frame, builder: Builder) -> Frozen:
+def freeze(
+    fits: list[Fit], cut: Cut, reference: Frame, levels: dict[str, list[str]], builder: Builder
+) -> Frozen:
     pipelines = [(fit.shared, fit.model) for fit in fits if fit.model]
     columns = tuple(reference.X.columns)
-    raw = Frozen(columns, builder, pipelines, cut.threshold, reference.X)
-    return Frozen(columns, builder, pipelines, cut.threshold, raw.complete(reference.X))
+    raw = Frozen(columns, builder, pipelines, cut.threshold, reference.X, levels)
+    return replace(raw, reference=raw.complete(reference.X))
 
 
 def save_models(checkpoints: dict[tuple[str, str], Path], folder: Path) -> None:

@@ -4,12 +4,16 @@ import sys
 from collections.abc import Collection, Iterator
 from hashlib import blake2b
 from importlib import import_module
+from inspect import ismodule
 from pathlib import Path
 from typing import Any
 
-from foldproof.errors import Problem
+from foldproof.errors import InputError, Problem
 from foldproof.spec.references import all_steps
 from foldproof.spec.study import Protocol, Spec
+
+# The code that each loaded module had when a spec first used it.
+_first_seen: dict[Path, bytes] = {}
 
 
 def imported(spec: Spec) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -58,6 +62,7 @@ def code_signature(spec: Spec) -> str:
     hasher = blake2b(digest_size=16)
     for name in sorted({path.partition(".")[0] for _, path, _ in imported(spec)}):
         package = import_module(name)
+        loaded = {vars(m).get("__file__") for m in list(sys.modules.values()) if ismodule(m)}
         # A lone module may lean on its neighbours.
         folders = getattr(package, "__path__", None)
         files = (
@@ -66,7 +71,11 @@ def code_signature(spec: Spec) -> str:
             else Path(package.__file__ or "").parent.glob("*.py")
         )
         for file in sorted(files):
-            hasher.update(file.read_bytes())
+            code = blake2b(file.read_bytes()).digest()
+            if str(file) in loaded and _first_seen.setdefault(file, code) != code:
+                message = "this module has changed since Python imported it"
+                raise InputError(Problem(message, "restart Python, and run again", str(file)))
+            hasher.update(code)
     return hasher.hexdigest()
 
 

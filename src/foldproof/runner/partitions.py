@@ -30,13 +30,6 @@ def tuning_seed(spec: Spec) -> int:
     return derive_seed(spec.seed, "tuning") if spec.tuning.seed is None else spec.tuning.seed
 
 
-def centre_names(spec: Spec, cohort: Cohort, sample: str) -> list[str]:
-    split = spec.splits[sample]
-    assert split.kind == "centres"
-    centres = cohort.table[split.column].take(cohort.development)
-    return [f"{c:g}" if isinstance(c, float) else str(c) for c in centres.factorize(sort=True)[1]]
-
-
 def sample_partitions(
     spec: Spec, cohort: Cohort, copies: np.ndarray | None, sample: str
 ) -> list[Partition]:

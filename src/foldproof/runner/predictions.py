@@ -29,6 +29,12 @@ class Predictions:
         """What a vote averages and a stack learns from, a column for each class."""
         return self.predicted[:, None] if self.probabilities is None else self.probabilities
 
+    def at(self, positions: np.ndarray) -> "Predictions":
+        risks = None if self.probabilities is None else self.probabilities[positions]
+        parts = (self.rows, self.observed, self.predicted)
+        rows, outcome, predicted = (part[positions] for part in parts)
+        return Predictions(rows, outcome, predicted, risks, self.after)
+
     def with_values(self, values: np.ndarray, after: tuple[str, ...]) -> "Predictions":
         if self.probabilities is None:
             return replace(self, predicted=values[:, 0], after=after)
@@ -43,7 +49,7 @@ class Predictions:
         return replace(self, predicted=labels.astype(float))
 
     def scores(self, builder: Builder, names: list[str] | None = None) -> dict[str, float]:
-        if builder.rehearsal:
+        if builder.rehearsal or names == []:
             return dict.fromkeys(names or (), 0.0)
         kind = builder.schema.target.kind
         return point_metrics(kind, self.observed, self.predicted, self.probabilities, names)

@@ -28,7 +28,7 @@ def spec_problems(protocol: Protocol) -> list[Problem]:
 
 
 def data_problems(study: Study) -> list[Problem]:
-    return located(study.protocol, (*_steps(study), *_gaps(study)))
+    return located(study.protocol, (*_steps(study), *_drops(study), *_gaps(study)))
 
 
 def size_problems(study: Study) -> list[Problem]:
@@ -47,6 +47,20 @@ def rare_class_notes(study: Study) -> list[str]:
         for name, count in counts.items()
         if count < folds
     ]
+
+
+def new_level_notes(study: Study) -> list[str]:
+    notes = []
+    for sample, rows in study.cohort.set_aside.items():
+        for name, learned in study.learned_levels.items():
+            found = study.cohort.table[name].take(rows).dropna().unique()
+            if new := [level for level in found if level not in learned]:
+                notes.append(
+                    f"Sample {sample} has levels of {name} that no development row has:"
+                    f" {', '.join(new[:10])}. No model learned them; a regression gives them its"
+                    " reference level's effect."
+                )
+    return notes
 
 
 def _settings(spec: Spec) -> Iterator[Fault]:
@@ -96,6 +110,9 @@ def _metrics(spec: Spec) -> Iterator[Fault]:
             elif key == "tuning.rank_by":
                 if metric.higher_is_better is None:
                     yield key, f"{name} is best at neither end", "rank by log_loss or brier"
+                elif metric.needs == "labels" and spec.threshold and spec.threshold.at is None:
+                    text = f"{name} needs a threshold, which is chosen only after the settings"
+                    yield key, text, "rank by log_loss, auc, or a figure such as net_benefit@0.1"
             elif "@" in name:
                 if float(name.partition("@")[2]) not in spec.metrics.thresholds:
                     yield key, f"{name} needs its threshold", "list it in `metrics.thresholds`"
@@ -135,6 +152,15 @@ def _steps(study: Study) -> Iterator[Fault]:
                 yield f"{key}.{section}{name}", text, fix
 
 
+def _drops(study: Study) -> Iterator[Fault]:
+    for name, chosen in study.spec.predictors.items():
+        if chosen.based_on:
+            base = study.cohort.predictors[chosen.based_on]
+            for column in (column for column in chosen.drop if column not in base):
+                text = f"{chosen.based_on} has no predictor called {column!r}"
+                yield f"predictors.{name}.drop", text, suggest(column, base)
+
+
 def _gaps(study: Study) -> Iterator[Fault]:
     spec, cohort = study.spec, study.cohort
     if any(step.kind in ("impute", "import") for step in spec.preprocessing):
@@ -156,11 +182,35 @@ def _gaps(study: Study) -> Iterator[Fault]:
         yield "explain.lime", f"LIME cannot take the missing values in {listed}", fix
 
 
+def _inner_folds(study: Study) -> Iterator[Fault]:
+    spec = study.spec
+    wanted = {
+        f"models.{name}.calibrate.folds": model.calibrate.folds
+        for name, model in spec.models.items()
+        if model.calibrate
+    }
+    searches = any(model.grid or model.kind == "stack" for model in spec.models.values())
+    compares = spec.imputation and spec.imputation.compare
+    if searches or compares or (spec.threshold and spec.threshold.at is None):
+        wanted["tuning.folds"] = spec.tuning.folds
+    if not wanted:
+        return
+    partitions = (partition for sample in study.samples.values() for partition in sample)
+    fewest = min(np.count_nonzero(np.bincount(study.units[p.train])) for p in partitions)
+    for key, folds in wanted.items():
+        if folds > fewest:
+            text = (
+                f"a training set has {fewest} independent rows or groups, too few for {folds} folds"
+            )
+            yield key, text, "use fewer folds"
+
+
 def _size(study: Study) -> Iterator[Fault]:
     spec, cohort = study.spec, study.cohort
     if len(np.unique(cohort.outcome[cohort.development])) < 2:
         yield "outcome", "the development rows all have the same outcome", "check `eligibility`"
         return
+    yield from _inner_folds(study)
     inner = spec.tuning.folds * spec.tuning.repeats if spec.tuning.rows == "training" else 1
     each = sum(1 + inner * len(candidates_of(model)) for model in spec.models.values())
     fits = each * len(spec.predictors) * sum(map(len, study.samples.values()))

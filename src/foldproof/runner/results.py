@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from foldproof.record.tables import KEY
 from foldproof.runner.equation import equation, has_equation
 from foldproof.runner.fitting import Fit, Scored
 from foldproof.runner.members import Member
+from foldproof.runner.optimism import optimism_table
 from foldproof.runner.predictions import Predictions
 from foldproof.runner.study import Study
 from foldproof.runner.tuning import Cut, Search
 from foldproof.runner.workflow import Planned
-from foldproof.stats.metrics import describe
 
-KEY = ["predictor_set", "model", "sample"]
 Tables = dict[str, pd.DataFrame]
 
 
@@ -57,18 +57,18 @@ def score_tables(results: Iterable[tuple[Planned, Scored]], classes: int) -> Tab
         folds += [
             key
             | {"metric": name, "training": value, "evaluation": scored.held_out.get(name)}
-            | {"optimism": partition.role == "optimism"}
+            | {"optimism": partition.role == "optimism", "out_of_bag": scored.out_of_bag}
             for name, value in scored.training.items()
         ]
     tables = stacked({"predictions": predictions})
     if folds:
-        keys = ["optimism", *KEY, "repeat", "fold", "metric"]
+        keys = ["optimism", "out_of_bag", *KEY, "repeat", "fold", "metric"]
         means = pd.DataFrame(folds).groupby(keys, sort=False).mean().reset_index()
         resampled = means.pop("optimism")
         if not resampled.all():
-            tables["fold_metrics"] = means[~resampled].reset_index(drop=True)
+            tables["fold_metrics"] = means[~resampled].drop(columns="out_of_bag")
         if resampled.any():
-            tables["optimism"] = _optimism(means[resampled])
+            tables["optimism"] = optimism_table(means[resampled])
     return tables
 
 
@@ -78,42 +78,6 @@ def _prediction_rows(made: Predictions, classes: int) -> pd.DataFrame:
     for code in range(classes):
         table[f"p{code}"] = np.nan if made.probabilities is None else made.probabilities[:, code]
     return table
-
-
-def _optimism(scores: pd.DataFrame) -> pd.DataFrame:
-    """Harrell's correction. Fold 0 is the apparent fit; the others are resamples."""
-    keys = [*KEY, "metric"]
-    resamples = scores[scores.fold > 0].assign(gap=lambda t: t.training - t.evaluation)
-    gaps = resamples.groupby(keys, sort=False).gap.agg(optimism="mean", resamples="count")
-    table = scores[scores.fold == 0].set_index(keys).evaluation.rename("apparent").to_frame()
-    table = table.join(gaps).assign(corrected=lambda t: t.apparent - t.optimism)
-    return table.reset_index()
-
-
-def correct_for_optimism(tables: Tables) -> None:
-    """Shift a bootstrap sample's figures and intervals; drop those that have no correction.
-
-    Figures by class or subgroup, and comparisons, would be apparent ones under the name of a
-    validated sample. Curves stay, and the report labels them apparent.
-    """
-    optimism = tables["optimism"]
-    samples = optimism["sample"].unique()
-    metrics = tables["metrics"].merge(optimism[[*KEY, "metric", "optimism"]], how="left")
-    resampled = metrics["sample"].isin(samples)
-    overall = (metrics.subset == "all") & (metrics["class"] == "")
-    metrics = metrics[~resampled | (overall & metrics.optimism.notna())]
-    shift = metrics.pop("optimism").fillna(0)
-    shares = metrics.metric.map(lambda name: describe(name).scale == "logit")
-    for column in ("estimate", "low", "high"):
-        moved = metrics[column] - shift
-        metrics[column] = moved.mask(shares & (shift != 0), moved.clip(0, 1))
-    tables["metrics"] = metrics.reset_index(drop=True)
-    if (notes := tables.get("metric_notes")) is not None:
-        kept = ~notes["sample"].isin(samples) | ((notes.subset == "all") & (notes["class"] == ""))
-        tables["metric_notes"] = notes[kept]
-    for name in ("confusion", "comparisons"):
-        if name in tables:
-            tables[name] = tables[name][~tables[name]["sample"].isin(samples)]
 
 
 def tuning_tables(study: Study, searches: Iterable[tuple[Planned, Search]]) -> Tables:

@@ -13,6 +13,7 @@ import pandas as pd
 from foldproof.record.record import Record
 from foldproof.runner import results
 from foldproof.runner.assessment import assess
+from foldproof.runner.assessment.jobs import level_codes
 from foldproof.runner.execution.session import Session
 from foldproof.runner.execution.tasks import Task, evaluate
 from foldproof.runner.explaining import Explanations
@@ -21,7 +22,7 @@ from foldproof.runner.frames import take
 from foldproof.runner.frozen import freeze, save_models
 from foldproof.runner.imputer_comparison import ImputerComparison
 from foldproof.runner.log import Log
-from foldproof.runner.partitions import centre_names
+from foldproof.runner.optimism import correct_for_optimism
 from foldproof.runner.quick import shrunk
 from foldproof.runner.seeds import derive_seed
 from foldproof.runner.study import Study
@@ -87,7 +88,7 @@ def run_study(study: Study, record: Record, session: Session, private: Path) -> 
     _finish(workflow, log, record, session.result)
     tables |= _assessed(study, tables["predictions"], session)
     if "optimism" in tables:
-        results.correct_for_optimism(tables)
+        correct_for_optimism(tables)
     save_models({name: session.store.path(t.key) for name, t in frozen.items()}, private / "models")
 
 
@@ -109,7 +110,7 @@ def _final_tasks(
                 (f"model {model} (final fit)", f"models.{model}"),
             )
             frozen[predictor_set, model] = Task(
-                freeze, (fits, cut, reference, study.builder), *about
+                freeze, (fits, cut, reference, study.learned_levels, study.builder), *about
             )
             summaries[predictor_set, model] = Task(results.model_tables, (fits, cut, model), *about)
     return frozen, summaries
@@ -133,7 +134,11 @@ def _finish(workflow: Workflow, log: Log, record: Record, result: Callable[[Task
 
 def _assessed(study: Study, predictions: pd.DataFrame, session: Session) -> dict[str, pd.DataFrame]:
     spec, cohort = study.spec, study.cohort
-    centres = [name for name, split in spec.splits.items() if split.kind == "centres"]
+    centres = {
+        name: level_codes(cohort.table[split.column].take(cohort.development))[1]
+        for name, split in spec.splits.items()
+        if split.kind == "centres"
+    }
     return assess(
         predictions,
         study.target,
@@ -144,7 +149,7 @@ def _assessed(study: Study, predictions: pd.DataFrame, session: Session) -> dict
         resamples=spec.metrics.resamples,
         seed=derive_seed(spec.seed, "intervals"),
         reference=spec.metrics.reference or next(iter(spec.models)),
-        centres={name: centre_names(spec, cohort, name) for name in centres},
+        centres=centres,
         map=partial(session.map, title="intervals"),
     )
 

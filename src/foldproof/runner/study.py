@@ -49,6 +49,17 @@ class Study:
         return Builder(schema, self.spec.seed, code_signature(self.spec))
 
     @cached_property
+    def learned_levels(self) -> dict[str, list[str]]:
+        """Each category's levels, less the nominal ones that no development row has."""
+        schema, rows = self.builder.schema, self.cohort.development
+        learned = dict(schema.levels)
+        for name, levels in schema.levels.items():
+            if schema.types[name] == "nominal":
+                codes = np.unique(self.cohort.table[name].cat.codes.to_numpy()[rows])
+                learned[name] = [levels[code] for code in codes if code >= 0]
+        return learned
+
+    @cached_property
     def samples(self) -> dict[str, list[Partition]]:
         samples, problems = {}, []
         for name in self.spec.splits:
@@ -61,14 +72,17 @@ class Study:
             raise InputError(*problems)
         return samples
 
+    @cached_property
+    def units(self) -> np.ndarray:
+        return units_of(len(self.cohort.table), self.cohort.groups, self.copies)
+
     def frame(self, X: pd.DataFrame | None = None) -> Frame:
         """The whole table as the runner sees it."""
         cohort = self.cohort
         y = cohort.outcome
         if self.target.classes:
             y = np.nan_to_num(y, nan=-1).astype(int)
-        units = units_of(len(y), cohort.groups, self.copies)
-        return Frame(as_codes(cohort.table, self.predictors) if X is None else X, y, units)
+        return Frame(as_codes(cohort.table, self.predictors) if X is None else X, y, self.units)
 
     def workflow(self) -> Workflow:
         return Workflow(self.spec, self.frame(), self.cohort.predictors, self.samples, self.builder)

@@ -68,6 +68,7 @@ def run_trial(
     tried: list[Settings] | Choice,
     metrics: list[str],
     builder: Builder,
+    threshold: float | None = None,
 ) -> Trial:
     """With a Choice, only predict: the folds then serve a stack or a threshold."""
     trial = Trial(Log().include(prepared.log), builder.repeat)
@@ -79,7 +80,9 @@ def run_trial(
         name = json.dumps(settings)
         made = trial.predictions[name] = member.predict(log, prepared.held_out)
         if not frozen:
-            trial.scores[name] = made.scores(builder, metrics)
+            trial.scores[name] = (made.at_threshold(threshold) if threshold else made).scores(
+                builder, metrics
+            )
             trial.scored.append(
                 log.saw(
                     "score",

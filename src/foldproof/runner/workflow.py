@@ -49,6 +49,28 @@ def rank_by(spec: Spec) -> list[str]:
     return spec.tuning.rank_by or ["rmse" if spec.outcome.kind == "continuous" else "log_loss"]
 
 
+def can_memorise(spec: Spec, name: str) -> bool:
+    """Such a model scores well on every row it saw, and Harrell's correction then fails."""
+    model = spec.models[name]
+    if model.combines:
+        return any(can_memorise(spec, member) for member in model.members)
+    return model.kind not in ("regression", "penalised", "linear_svm")
+
+
+def _shared_count(spec: Spec) -> int:
+    """How many steps are fitted once for all models.
+
+    Recalibration needs rows that were neither rebalanced nor used to select predictors, so from
+    such a step on, each model fits the steps for itself.
+    """
+    calibrates = any(model.calibrate for model in spec.models.values())
+    kinds, steps = ("resample", "select") if calibrates else ("resample",), spec.preprocessing
+    for i, step in enumerate(steps):
+        if step.kind in kinds and all(later.fit_on != "all" for later in steps[i:]):
+            return i
+    return len(steps)
+
+
 class Workflow:
     def __init__(
         self,
@@ -70,16 +92,18 @@ class Workflow:
         self._folds: dict[Partition, list[Partition]] = {}
         self._final = Partition(np.empty(0), np.empty(0))
         steps: list[Keyed] = [(f"preprocessing.{i}", s) for i, s in enumerate(spec.preprocessing)]
-        # Recalibration must see rows that were not rebalanced, so each model resamples for itself.
-        nested = (s.kind == "resample" and s.fit_on == "training" for _, s in steps)
-        cut = next((i for i, resamples in enumerate(nested) if resamples), len(steps))
+        cut = _shared_count(spec)
         self.shared = steps[:cut]
         self.recipes = {}
         for name, model in spec.models.items():
             own = [
                 (f"models.{name}.preprocessing.{i}", s) for i, s in enumerate(model.preprocessing)
             ]
-            self.recipes[name] = Recipe(name, model, () if model.combines else (*steps[cut:], *own))
+            self.recipes[name] = Recipe(
+                name,
+                model.model_copy(update={"label": None}),
+                () if model.combines else (*steps[cut:], *own),
+            )
 
     def scores(self) -> Iterator[Planned]:
         """A task for each score that the study reports; each gives a Scored."""
@@ -102,7 +126,9 @@ class Workflow:
 
     def score(self, site: Site, model: str) -> Task:
         label = fitting.Label(site.predictor_set, model, site.sample, site.partition.role)
-        args = (self.fit(site, model), self.cut(site, model), label, self._builder(site))
+        fit, thresholds = self.fit(site, model), self.spec.metrics.thresholds
+        out_of_bag = label.role == "optimism" and can_memorise(self.spec, model)
+        args = (fit, self.cut(site, model), label, thresholds, out_of_bag, self._builder(site))
         return self._task(fitting.score, args, site, model)
 
     def fit(self, site: Site, model: str) -> Task:
@@ -200,12 +226,12 @@ class Workflow:
             rest = {k: v for k, v in settings.items() if k not in shared}
             batches[json.dumps(rest)].append(settings)
         metrics = list(dict.fromkeys(rank_by(self.spec) + _ALSO_TUNED[self.spec.outcome.kind]))
-        tasks = []
+        tasks, stated = [], self.spec.threshold and self.spec.threshold.at
         for fold in folds:
             inner = replace(site, partition=fold, imputation=0)
             prepared = self.prepared(inner)
             for tried in batches.values() if choice is None else [choice]:
-                args = (prepared, recipe, tried, metrics, self._builder(inner))
+                args = (prepared, recipe, tried, metrics, self._builder(inner), stated)
                 task = self._task(tuning.run_trial, args, inner, model)
                 tasks.append(self.trials.setdefault(task.key, task))
         return tasks

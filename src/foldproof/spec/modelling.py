@@ -119,7 +119,7 @@ class Model(Section):
     """The estimator's class, for `kind: import`."""
     settings: Settings = {}
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
-    """Values to try for each tuned setting."""
+    """Values to try for each tuned setting. They override `settings`."""
     class_weight: Literal["balanced", "balanced_subsample"] | None = None
     preprocessing: list[Step] = []
     """This model's own steps, after the shared ones."""
@@ -141,6 +141,10 @@ class Model(Section):
             raise ValueError("`path` and `kind: import` go together | give both or neither")
         if self.combines and len(self.members) < 2:
             raise ValueError("there is nothing to combine | list two or more `members`")
+        if len(set(self.members)) < len(self.members):
+            raise ValueError("a member is listed twice | list each once")
+        if self.kind == "voting" and (self.settings or self.class_weight):
+            raise ValueError("a vote is a plain mean | remove `settings` and `class_weight`")
         if self.members and not self.combines:
             raise ValueError("only a vote or a stack has members | remove them, or change `kind`")
         if self.combines and (self.grid or self.preprocessing or self.calibrate):

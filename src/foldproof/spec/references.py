@@ -75,7 +75,7 @@ def _models(spec: Spec) -> Iterator[Fault]:
 
 
 def _steps(spec: Spec) -> Iterator[Fault]:
-    resampled = False
+    resampled, imputes_later = False, spec.imputation is not None
     for key, step in all_steps(spec):
         shared = key.startswith("preprocessing")
         if step.kind == "resample" and spec.outcome.kind == "continuous":
@@ -86,6 +86,10 @@ def _steps(spec: Spec) -> Iterator[Fault]:
             yield key, "a study imputes once, for all models", "keep one step, in `preprocessing`"
         if step.kind == "impute" and step.compare and spec.outcome.kind == "continuous":
             yield key, "imputers are compared with a classifier", "remove `compare`"
+        if shared and step.kind not in ("impute", "cap", "import") and imputes_later:
+            text = f"{step.kind} would work on values that are still missing"
+            yield key, text, "move `impute` above it; imputers standardise for themselves"
+        imputes_later = imputes_later and step.kind != "impute"
         if step.fit_on == "all" and (resampled or not shared):
             remedy = "move it to `preprocessing`, above any resampling"
             yield key, "a step in this place cannot see all rows", remedy

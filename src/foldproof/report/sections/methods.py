@@ -216,6 +216,7 @@ def measures(view: View) -> str:
     tests = [text for name, text in names.items() if len(view.table("comparisons", test=name))]
     unit = f"whole groups ({spec.data.group})" if spec and spec.data.group else "rows"
     resamples = f"{spec.metrics.resamples:,} " if spec else ""
+    out_of_bag = view.table("optimism", out_of_bag=True)["model"].unique()
     folded = spec and any(split.kind == "folds" for split in spec.splits.values())
     return joined(
         f"The main measures were {listed(lower(metric_label(name)) for name in view.headline)}",
@@ -225,6 +226,9 @@ def measures(view: View) -> str:
         * (view.kind == "binary"),
         "A figure corrected for optimism has its apparent interval, shifted by the optimism"
         * bool(len(view.table("optimism"))),
+        "That correction fails for a model that can memorise its training rows, so"
+        f" {listed(map(view.model, out_of_bag))} had instead the mean and percentiles of the"
+        " scores on the rows that each resample left out" * bool(len(out_of_bag)),
         "Cross-validated figures pool the folds' predictions, and a row's repeated predictions"
         " are resampled together" * bool(folded),
         f"Models were compared by {listed(tests)}" * bool(tests),
