@@ -41,10 +41,6 @@ class Generated:
     # About how many more there are, where a class was too large to try every row.
     further: int = 0
 
-    @property
-    def complete(self) -> bool:
-        return not self.further
-
 
 @dataclass
 class Determination:

@@ -1,15 +1,21 @@
 """Contracts on foldproof's own tables. A breach here is a fault in a step, not in the data."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
-import pandera.pandas as pa
-from pandera.errors import SchemaErrors
+
+# pandera is slow to import, and `check` loads these modules without always needing it.
+if TYPE_CHECKING:
+    from pandera.pandas import DataFrameSchema
 
 
 class BrokenContract(ValueError):
     """Names columns and checks, never a value."""
 
 
-def enforce(schema: pa.DataFrameSchema, table: pd.DataFrame, subject: str) -> None:
+def enforce(schema: "DataFrameSchema", table: pd.DataFrame, subject: str) -> None:
+    from pandera.errors import SchemaErrors
+
     try:
         schema.validate(table.reset_index(drop=True), lazy=True, inplace=True)
     except SchemaErrors as failure:

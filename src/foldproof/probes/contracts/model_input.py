@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
 from foldproof.probes.contracts.internal import BrokenContract, enforce
 
@@ -22,6 +21,8 @@ def validate_model_input(X: pd.DataFrame, allow_missing: bool) -> None:
         values = X.to_numpy()
         doubtful = (np.isinf(values) if allow_missing else ~np.isfinite(values)).any(axis=0)
     if doubtful.any():
+        import pandera.pandas as pa
+
         finite = pa.Check(np.isfinite, error="finite")
         column = pa.Column("float64", finite, nullable=allow_missing)
         enforce(pa.DataFrameSchema(dict.fromkeys(X.columns[doubtful], column)), X, SUBJECT)

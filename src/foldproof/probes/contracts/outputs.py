@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 import pandas as pd
-import pandera.pandas as pa
 
 from foldproof.probes.contracts.internal import BrokenContract, enforce
 from foldproof.record.tables import KEY, PRIVATE, SHARED
@@ -25,10 +24,12 @@ def validate_tables(tables: Mapping[str, pd.DataFrame]) -> None:
         if name in SHARED and "row" in table:
             raise BrokenContract(f"the shared table {name} has a row for each participant")
         if len(table):
-            enforce(_schema(name, table), table, f"the table {name} breaks its contract")
+            _validate(name, table)
 
 
-def _schema(name: str, table: pd.DataFrame) -> pa.DataFrameSchema:
+def _validate(name: str, table: pd.DataFrame) -> None:
+    import pandera.pandas as pa
+
     columns = {column: pa.Column() for column in TABLES[name] if column not in table}
     for column in table:
         if column in COUNTS:
@@ -40,7 +41,8 @@ def _schema(name: str, table: pd.DataFrame) -> pa.DataFrameSchema:
         checks.append(pa.Check(_ordered, error="low <= high"))
     if name == "predictions":
         checks.append(pa.Check(_distributions, error="probabilities sum to 1"))
-    return pa.DataFrameSchema(columns, checks, unique=UNIQUE.get(name))
+    schema = pa.DataFrameSchema(columns, checks, unique=UNIQUE.get(name))
+    enforce(schema, table, f"the table {name} breaks its contract")
 
 
 def _ordered(table: pd.DataFrame) -> bool:

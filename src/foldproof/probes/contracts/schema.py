@@ -33,7 +33,7 @@ def schema_yaml(spec: Spec) -> str:
         for promise in listed
     }
     schema = pa.DataFrameSchema(columns, description=reading_note(spec))
-    document = yaml.safe_load(schema.to_yaml())
+    document = yaml.safe_load(str(schema.to_yaml()))
     # The release that wrote it would make the file differ from machine to machine.
     document.pop("version", None)
     # pandera has no check for these that it can save. foldproof applies them from the spec.

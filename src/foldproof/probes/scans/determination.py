@@ -16,8 +16,9 @@ from foldproof.probes.scans.formulas import best_formula, fitted_score, is_cut
 from foldproof.probes.scans.screening import shortlist
 from foldproof.record.observations import Determination
 
-# A hit's held-out score, unless it makes this many times fewer errors than its best column alone.
-CLASS_HIT, NUMBER_HIT = (0.96, 4), (0.99, 20)
+# A hit's held-out score; or else, by number of columns, how many times fewer errors it makes than
+# its best column alone.
+CLASS_HIT, NUMBER_HIT = (0.96, {2: 3.5, 3: 4.5}), (0.99, {2: 20.0, 3: 20.0})
 # The same for one category that mirrors the classes.
 COPY_HIT = 0.9
 # Exact: the score on the fitted rows, and on held-out rows, some of which fall by the cut-offs.
@@ -94,7 +95,7 @@ def _try(columns: list[Column], whole: Sample, only_exact: bool) -> Determinatio
     alone = 0.0
     if len(columns) > 1:
         alone = max(fitted_score([column], sample) for column in columns)
-        needed = min(needed, 1 - (1 - alone) / gain)
+        needed = min(needed, 1 - (1 - alone) / gain[len(columns)])
     elif not sample.continuous and len(columns[0].levels) <= sample.outcome.max() + 1:
         needed = COPY_HIT
     formula = best_formula(columns, sample, fitted if only_exact else needed)
@@ -107,7 +108,7 @@ def _try(columns: list[Column], whole: Sample, only_exact: bool) -> Determinatio
     # The best of many subsets flatters itself on few rows.
     doubt = max(1 - formula.score, 0) + (len(columns) > 1) / sample.support
     error = 0 if sample.continuous else np.sqrt(doubt / sample.support)
-    flawless = len(columns) == 2 and formula.fitted == 1 and formula.score >= COPY_HIT
+    flawless = len(columns) == 2 and formula.fitted == 1 and formula.score >= COPY_HIT and not lucky
     likely = formula.score - error >= needed or (flawless and sample.support >= FEWEST_FOR_EXACT)
     if not exact and (only_exact or not likely):
         return None

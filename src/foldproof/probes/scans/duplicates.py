@@ -15,8 +15,9 @@ BANDS = (1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
 # A band's repeats are copies when there are this many times more than chance gives.
 EXCESS = 2.0
 SIGNIFICANCE = 1e-3
-# A detailed record has this many values, in a table with a few columns of many levels. Where
-# few rows repeat, a match on all of it counts even if chance could explain it.
+# A detailed record has this many values, in a table with a few columns of many levels. A small
+# table has too few repeats to test, so there a match on all of it counts whatever its chance.
+SMALL_TABLE = 5_000
 DETAILED_VALUES, DETAILED_COLUMNS, MANY_LEVELS, FEW_REPEATS = 15, 4, 10, 0.08
 # Where every repeat is this unlikely, no further column need be looked at.
 CERTAIN = 1e-12
@@ -77,7 +78,7 @@ def _beyond_chance(
 def _detailed(columns: list[Column], blank: list[np.ndarray], repeated: np.ndarray) -> np.ndarray:
     recorded = np.zeros(len(repeated), dtype=int)
     fine = sum(len(column.levels) >= MANY_LEVELS for column in columns)
-    if fine >= DETAILED_COLUMNS and repeated.mean() <= FEW_REPEATS:
+    if len(repeated) <= SMALL_TABLE and fine >= DETAILED_COLUMNS and repeated.mean() <= FEW_REPEATS:
         for column, empty in zip(columns, blank, strict=True):
             recorded += ~empty & (len(column.levels) > 1)
     return recorded >= max(DETAILED_VALUES, len(columns) / 2)
@@ -131,8 +132,8 @@ def _from_near_misses(columns: list[Column], sizes: np.ndarray, band: np.ndarray
         near = matches(keys - _part(column, position)) - sizes
         if not near.any():
             continue
-        share = np.bincount(band, matches(column.values) / len(keys), bands)
-        share = share / np.maximum(np.bincount(band, minlength=bands), 1)
+        total = np.bincount(band, matches(column.values) / len(keys), bands)
+        share = total / np.maximum(np.bincount(band, minlength=bands), 1)
         # A column that hardly varies has too few near misses to count on.
         odds = np.where(share < 0.8, share / np.maximum(1 - share, 0.2), 0)
         expected = np.maximum(expected, np.bincount(band, near / sizes, bands) * odds / 2)

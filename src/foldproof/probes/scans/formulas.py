@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ ROWS_PER_CELL = 10
 ROWS_PER_TERM = 5
 # Rows of the rarer class for each term, below which a perfect fit could be luck.
 SUPPORT_PER_TERM = 12
+FEW_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,18 @@ def fitted_score(columns: list[Column], sample: Sample) -> float:
 
 def best_formula(columns: list[Column], sample: Sample, at_least: float) -> Formula | None:
     """The columns hold the sample's rows, none missing. A later formula must be clearly better."""
-    best = None
-    for fitted, trial, model in _fits(columns, sample):
-        needed = at_least if best is None else max(at_least, 1 - (1 - best.fitted) / 2)
+    best, valley = None, False
+    for number, (fitted, trial, model) in enumerate(_fits(columns, sample)):
+        # A plain sum that nearly separates the classes across a valley shows natural groups,
+        # however a freer formula then bends the rows.
+        if number == 0 and isinstance(model, Index) and not sample.continuous and fitted > 0.93:
+            valley = len(columns) > 1 and not _cuts_through(model, trial.inputs, sample.outcome)
+        needed = at_least if best is None else max(at_least, 1 - 0.6 * (1 - best.fitted))
         if fitted >= needed:
             score = _held_out(trial, sample)
             if best is None or score > best.score:
-                best = Formula(trial.describe(model), fitted, score, _rigid(trial, model, sample))
+                rigid = not valley and bool(_rigid(trial, model, sample))
+                best = Formula(trial.describe(model), fitted, score, rigid)
             if best.fitted > 0.9999 and best.score > 0.95:
                 break
     return best
@@ -110,31 +116,55 @@ def _rigid(trial: _Trial, model: Any, sample: Sample) -> bool:
         if sample.continuous:
             return True
         supported = sample.support >= SUPPORT_PER_TERM * len(model.slopes)
-        return supported and is_cut(model.values(trial.inputs), sample.outcome)
+        return supported and _cuts_through(model, trial.inputs, sample.outcome)
     if isinstance(model, Curve):
         return True
     classes = 0 if sample.continuous else sample.outcome.max() + 1
     if isinstance(model, Tree):
         # One cut between each two classes is an index, and is judged as one.
-        return len(model.cuts) >= classes and sample.support >= 3 * SUPPORT_PER_TERM
+        supported = len(model.cuts) >= classes and sample.support >= 3 * SUPPORT_PER_TERM
+        return supported and all(is_cut(*cut) for cut in islice(model.sides(trial.inputs), 2))
     # Many small cells could be patients whom nobody declared.
-    return len(model.answers) <= max(2 * classes, 12, len(sample.rows) / 50)
+    return len(model.answers) <= max(2 * classes, FEW_LEVELS, len(sample.rows) / 50)
+
+
+def _cuts_through(model: Index, inputs: np.ndarray, classes: np.ndarray) -> bool:
+    index = model.values(inputs)
+    items = all(len(np.unique(term)) <= FEW_LEVELS for term in inputs.T)
+    return items or (len(model.slopes) == 1 and _is_copy(index, classes)) or is_cut(index, classes)
 
 
 def is_cut(index: np.ndarray, classes: np.ndarray) -> bool:
-    """A definition cuts through the thick of the rows; natural groups thin out towards each other.
-
-    A gap as wide as a noisy copy of the outcome leaves is not natural either.
-    """
-    groups = sorted((np.sort(index[classes == k]) for k in np.unique(classes)), key=np.median)
+    """A definition cuts through the thick of the rows; natural groups thin out between them."""
+    gaps = np.diff(np.unique(index))
+    if len(gaps) < FEW_LEVELS:
+        return True
+    step = np.quantile(gaps, 0.1)
     verdicts = []
-    for below, above in pairwise(group for group in groups if len(group) >= 5):
+    for below, above in _neighbouring(index, classes):
         spreads = np.array([below.std(), above.std()])
         edge = (below[-2] + above[1]) / 2
         reach = np.array([edge - below.mean(), above.mean() - edge])
         # Half a bell lies 1.3 of its standard deviations from the cut, and an even spread 1.7.
-        thick = (reach <= 1.9 * spreads).any() and above[1] - below[-2] <= 0.6 * spreads.max()
-        whole_steps = len(np.unique(index)) <= 12
-        apart = reach.sum() >= 8 * spreads.max() or below[0] == below[-1] or above[0] == above[-1]
-        verdicts.append(thick or whole_steps or apart or min(len(below), len(above)) >= 200)
+        thick = (reach <= 1.9 * spreads).any()
+        # The rows next to the cut stand as close together as those inside one of the classes.
+        few = max(2, min(len(below), len(above)) // 8)
+        across = above[few - 1] - below[-few]
+        within = max(np.median(g[2 * few - 1 :] - g[: 1 - 2 * few]) for g in (below, above))
+        verdicts.append(thick and across <= 2 * within + step)
     return 2 * sum(verdicts) > len(verdicts)
+
+
+def _is_copy(values: np.ndarray, classes: np.ndarray) -> bool:
+    """One column in which the classes lie further apart than any measurement puts them."""
+    return all(
+        above.mean() - below.mean() >= 8 * max(below.std(), above.std())
+        or 0 in (np.ptp(below), np.ptp(above))
+        or min(len(below), len(above)) >= 200
+        for below, above in _neighbouring(values, classes)
+    )
+
+
+def _neighbouring(index: np.ndarray, classes: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    groups = sorted((np.sort(index[classes == k]) for k in np.unique(classes)), key=np.median)
+    return pairwise(group for group in groups if len(group) >= 5)

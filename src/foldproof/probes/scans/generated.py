@@ -24,7 +24,7 @@ def generated(data: Scanned, classes: Sequence[str], copies: np.ndarray) -> Gene
         "off-grid": off_grid_rows(data, lines),
         "copied": _oversampled(data, copies),
     }
-    methods = {}
+    methods: dict[str, int] = {}
     for method, mask in masks.items():
         new = mask & ~found
         # Interpolated rows are off the grid too; so are the few whose line was not found.

@@ -1,5 +1,6 @@
 """Formulas with no index: a table of levels, a curve, and cut-offs joined by "and" and "or"."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,12 @@ class Tree:
             leaves[(leaves == leaf) & (values[:, column] > cut)] = new
         return self.answers.predict(leaves)
 
+    def sides(self, values: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each cut, the values that it divides and the side on which each falls."""
+        for count, (leaf, column, cut) in enumerate(self.cuts):
+            reached = Tree(self.cuts[:count], Lookup(np.arange(count + 1))).predict(values) == leaf
+            yield values[reached, column], values[reached, column] > cut
+
 
 def fit_tree(values: np.ndarray, sample: Sample) -> Tree | None:
     """A classification tree of few leaves, best cut first. None when it soon shows no promise."""
@@ -93,7 +100,8 @@ def _best_cut(
         return 0.0, 0, 0.0
     below = votes[:, orders].cumsum(axis=2)
     above = below[:, :, -1:] - below
-    purity = sum((s**2).sum(axis=0) / np.maximum(s.sum(axis=0), 1e-12) for s in (below, above))
+    sides = np.stack([below, above])
+    purity = ((sides**2).sum(axis=1) / np.maximum(sides.sum(axis=1), 1e-12)).sum(axis=0)
     gains = purity[:, :-1] - purity[:, -1:]
     ordered = values[orders, np.arange(len(orders))[:, None]]
     gains[ordered[:, 1:] == ordered[:, :-1]] = 0

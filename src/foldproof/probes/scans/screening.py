@@ -27,7 +27,7 @@ def shortlist(columns: list[Column], sample: Sample) -> list[Subset]:
         for j, cells in zip(kept, bins[kept], strict=True)
     ]
     logs = [np.log(values) if np.nanmin(values) > 0 else values for values in raw]
-    found = [(j,) for j in range(min(len(kept), 2 * SHORTLIST))]
+    found: list[Subset] = [(j,) for j in range(min(len(kept), 2 * SHORTLIST))]
     found += _by_cells(bins[kept], classes)
     for values in (raw, logs):
         found += _by_regression(np.column_stack(values), targets)
