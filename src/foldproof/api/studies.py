@@ -24,7 +24,8 @@ from foldproof.record.record import Provenance, Record
 from foldproof.runner import assessment, preflight
 from foldproof.runner.execution import environment
 from foldproof.runner.execution.session import Session
-from foldproof.runner.execution.tasks import Task, TaskError, fingerprint
+from foldproof.runner.execution.tasks import Named, Task, TaskError, fingerprint
+from foldproof.runner.imports import imported
 from foldproof.runner.partitions import split_seed, tuning_seed
 from foldproof.runner.quick import shrunk
 from foldproof.runner.replays import replay_protocol
@@ -34,6 +35,9 @@ from foldproof.runner.study import Study
 FailOn = Literal["error", "warning"]
 Data: TypeAlias = str | Path | pd.DataFrame | None
 
+# A larger table is probed in this process, since a copy for a worker would cost more.
+MOST_CELLS_SENT = 5_000_000
+# These keys change nothing that is computed.
 _PROSE: dict[str, Any] = {
     **dict.fromkeys(("title", "objective", "waivers", "deviations", "report"), True),
     "data": {"source", "obtain", "dates"},
@@ -74,18 +78,7 @@ def run(
         _failures_located(study),
     ):
         if _contract_holds(study, record):
-            # Waivers, deviations and the authors' text change nothing that is computed.
-            methods = study.spec.model_dump(exclude=_PROSE)
-            identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
-
-            def remembered(work: Callable[[Study], Any], *more: Any) -> Any:
-                return session.remember(Task(work, (identity, *more)), lambda: work(study))
-
-            _add_scans(study, record, remembered(_scanned))
-            record.replays = remembered(replay_protocol)
-            record.tables |= remembered(_described, study.spec.report.describe)
-            run_study(study, record, session, folder / "private")
-            validate_tables(record.tables)
+            _compute(study, record, session, folder / "private")
         audit = verdict(record, fail_on)
         publish(record, audit, folder, session.spread)
     return Result(audit, record, folder)
@@ -108,6 +101,30 @@ def check(
         rehearse(study, record)
         record.replays = replay_protocol(study)
     return Result(verdict(record, fail_on), record)
+
+
+def _compute(study: Study, record: Record, session: Session, private: Path) -> None:
+    methods = study.spec.model_dump(exclude=_PROSE)
+    identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
+
+    def task(work: Callable[[Study], Any], *more: Any, here: bool) -> Task:
+        return Task(_on_study, (work, Named(study, identity), *more), "probing the data", here=here)
+
+    scans = task(_scanned, here=True)
+    session.run([scans])
+    _add_scans(study, record, session.result(scans))
+    # Imported code may keep state, so it is replayed before any real fit can leave some.
+    here = study.cohort.table.size > MOST_CELLS_SENT or any(imported(study.spec))
+    replays = task(replay_protocol, here=here)
+    described = task(_described, study.spec.report.describe, here=here)
+    run_study(study, record, session, private, [replays, described])
+    record.replays = session.result(replays)
+    record.tables |= session.result(described)
+    validate_tables(record.tables)
+
+
+def _on_study(work: Callable[[Study], Any], study: Named, *keyed: Any) -> Any:
+    return work(study.value)
 
 
 def _new_record(

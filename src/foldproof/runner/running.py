@@ -46,11 +46,15 @@ def rehearse(study: Study, record: Record) -> None:
     _finish(workflow, log, record, partial(evaluate, memo=memo))
 
 
-def run_study(study: Study, record: Record, session: Session, private: Path) -> None:
-    spec, workflow, log = study.spec, study.workflow(), _split_log(study)
+def run_study(
+    study: Study, record: Record, session: Session, private: Path, beside: list[Task]
+) -> None:
+    """The tasks `beside` are computed along with the study's own."""
+    spec, table, log = study.spec, session.mapped(study.frame()), _split_log(study)
+    workflow = Workflow(spec, table, study.cohort.predictors, study.samples, study.builder)
     scores = list(workflow.scores())
     frozen, summaries = _final_tasks(study, workflow)
-    tasks = [*(planned.task for planned in scores), *frozen.values(), *summaries.values()]
+    tasks = [*beside, *(planned.task for planned in scores), *frozen.values(), *summaries.values()]
     explanations = comparison = None
     if spec.explain:
         explained = frozen[next(iter(spec.predictors)), spec.explain.model]

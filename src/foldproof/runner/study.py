@@ -14,7 +14,6 @@ from foldproof.runner.folding import units_of
 from foldproof.runner.frames import Frame, Schema, as_codes
 from foldproof.runner.imports import code_signature
 from foldproof.runner.partitions import Partition, sample_partitions
-from foldproof.runner.workflow import Workflow
 from foldproof.spec.study import Protocol, Spec
 
 
@@ -83,6 +82,3 @@ class Study:
         if self.target.classes:
             y = np.nan_to_num(y, nan=-1).astype(int)
         return Frame(as_codes(cohort.table, self.predictors) if X is None else X, y, self.units)
-
-    def workflow(self) -> Workflow:
-        return Workflow(self.spec, self.frame(), self.cohort.predictors, self.samples, self.builder)

@@ -30,13 +30,18 @@ class LocalPool:
         self.size = size
         self._executor: ProcessPoolExecutor | None = None
 
-    def submit(self, task: Task) -> Future[bytes]:
+    def warm(self) -> ProcessPoolExecutor:
+        """Start the workers, so that they import their libraries while this process is busy."""
         if self._executor is None:
             self._executor = ProcessPoolExecutor(
                 self.size, initializer=worker.start, initargs=(os.getpid(),), env=_ONE_THREAD
             )
+            self._executor.submit(int)
+        return self._executor
+
+    def submit(self, task: Task) -> Future[bytes]:
         sources = {needed.key: self.store.path(needed.key).absolute() for needed in task.needs()}
-        return self._executor.submit(worker.perform, _packed(task), sources)
+        return self.warm().submit(worker.perform, _packed(task), sources)
 
     def close(self, abandon: bool) -> None:
         """Stop the workers, at once if their work is abandoned. The next task starts new ones."""

@@ -6,9 +6,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
+import joblib
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -16,7 +18,7 @@ from foldproof.errors import InputError, Problem
 from foldproof.runner.execution import worker
 from foldproof.runner.execution.pools import DaskPool, LocalPool
 from foldproof.runner.execution.store import Store
-from foldproof.runner.execution.tasks import Task, is_given
+from foldproof.runner.execution.tasks import Task, given, is_given
 
 MOST_RESTARTS = 2
 
@@ -62,10 +64,11 @@ class Session:
             smoothing=0,
         )
         with bar:
+            if isinstance(self._pool, LocalPool):
+                self._pool.warm()
+            self._here([task for task in todo if task.here or not self._pool], bar)
             if self._pool:
                 self._on_pool(self._pool, todo, bar)
-            else:
-                self._here(todo, bar)
 
     def result(self, task: Task) -> Any:
         if is_given(task) or task.inline:
@@ -84,13 +87,13 @@ class Session:
         futures = [self._pool.submit(Task(function, (item,))) for item in items]
         return [pickle.loads(future.result()) for future in futures]
 
-    def remember(self, task: Task, compute: Callable[[], Any]) -> Any:
-        """The result of work that stays in this process; `task` only names its inputs."""
-        self._mark(task)
-        if not self.store.has(task.key):
-            with threadpool_limits(1):
-                self._save(task, pickle.dumps(compute(), protocol=5))
-        return self.result(task)
+    def mapped(self, value: Any) -> Any:
+        """An equal value whose arrays lie in a file, so that local workers share one copy."""
+        if not isinstance(self._pool, LocalPool):
+            return value
+        task = given(value)
+        self._plan(task, set(), [])
+        return worker.load_shared(self.store.path(task.key))
 
     def _mark(self, task: Task) -> None:
         if task.key not in self._used:
@@ -104,7 +107,9 @@ class Session:
         seen.add(task.key)
         if is_given(task):
             if self._pool and not self.store.has(task.key):
-                self.store.put(task.key, pickle.dumps(task.args[0], protocol=5))
+                dumped = BytesIO()
+                joblib.dump(task.args[0], dumped)
+                self.store.put(task.key, dumped.getbuffer())
         elif not self.store.has(task.key):
             for needed in task.needs():
                 self._plan(needed, seen, todo)

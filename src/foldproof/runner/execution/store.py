@@ -21,7 +21,7 @@ class Store:
                 self._sound.add(key)
         return key in self._sound
 
-    def put(self, key: str, pickled: bytes) -> None:
+    def put(self, key: str, pickled: bytes | memoryview) -> None:
         unfinished = self.path(key).with_suffix(".part")
         try:
             with unfinished.open("wb") as file:

@@ -31,6 +31,8 @@ class Task:
     place: str = ""
     # Cheaper to redo inside each task that needs it than to store.
     inline: bool = False
+    # Runs in the calling process, before the workers' tasks. It may need no other task.
+    here: bool = False
 
     @cached_property
     def key(self) -> str:
@@ -50,6 +52,14 @@ class Task:
         except Exception as error:
             cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
             raise TaskError(self.label, self.place, cause) from error
+
+
+@dataclass(frozen=True)
+class Named:
+    """An argument that enters a key by its name alone, which must cover all that matters in it."""
+
+    value: Any
+    name: str
 
 
 def _identity(value: Any) -> Any:
@@ -99,6 +109,8 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, Task):
         return ("task", value.key)
+    if isinstance(value, Named):
+        return ("named", value.name)
     if isinstance(value, np.ndarray):
         return _plain(value.tolist()) if value.dtype == object else ("array", digest(value))
     if isinstance(value, pd.DataFrame):

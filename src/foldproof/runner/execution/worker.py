@@ -7,9 +7,12 @@ import threading
 import time
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib import import_module
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import joblib
 from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
@@ -45,6 +48,12 @@ def load(source: Path | bytes) -> Any:
         return pickle.load(file)
 
 
+def load_shared(source: Path | bytes) -> Any:
+    if isinstance(source, bytes):
+        return joblib.load(BytesIO(source))
+    return joblib.load(source, mmap_mode="c")
+
+
 def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: str = "") -> bytes:
     if signature and signature != environment.signature():
         message = "a worker has other versions of foldproof or its libraries than this machine"
@@ -58,7 +67,7 @@ def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: st
             return load(sources[stored.key])
         if stored.key not in _given:
             _given.clear()
-            _given[stored.key] = load(sources[stored.key])
+            _given[stored.key] = load_shared(sources[stored.key])
         return _given[stored.key]
 
     with _turn:
@@ -69,7 +78,7 @@ def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: st
 @cache
 def _one_thread() -> None:
     """Workers already fill the cores, and a sum's last digits depend on its thread count."""
-    import sklearn.linear_model  # noqa: F401 (loads the BLAS and OpenMP libraries to limit)
+    import_module("foldproof.runner.workflow")  # Loads the BLAS and OpenMP libraries to limit.
 
     threadpool_limits(1)
 
