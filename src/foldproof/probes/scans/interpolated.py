@@ -26,6 +26,7 @@ FEWEST_DIRECTIONS = 4
 PARALLEL = 0.9999
 # Among so few columns, one that was added later or left uninterpolated is looked for.
 FEW_COLUMNS = 20
+SHARED_IN_EVERY_CLASS, SHARED_IN_ONE_CLASS = 0.1, 0.01
 
 
 @dataclass(frozen=True)
@@ -45,22 +46,25 @@ def interpolated_rows(data: Scanned) -> tuple[np.ndarray, int]:
             k: rows[~found[rows]] for k, rows in enumerate(data.classes) if not further.get(k)
         }
         trials = {k: _trial(space, rows) for k, rows in classes.items() if len(rows) >= FEWEST_ROWS}
-        # Oversampling leaves some class alone. Steady change between visits does not.
-        if all(trial and _are_visits(trial.ends, data) for trial in trials.values()):
-            continue
+        # Rows that change steadily between a patient's visits share something else, in any class.
+        # SMOTE's neighbours may tie in one column too, but it leaves some class alone.
+        rare = SHARED_IN_EVERY_CLASS if all(trials.values()) else SHARED_IN_ONE_CLASS
         for k, trial in trials.items():
-            if trial:
+            if trial and _chance_of_sharing(trial.ends, data) > rare:
                 hits, further[k] = _count(trial.pool, trial.bar)
                 found[trial.pool.rows[hits]] = True
     return found, sum(further.values())
 
 
-def _are_visits(ends: np.ndarray, data: Scanned) -> bool:
-    """The two ends of each line share a value that two people seldom do."""
-    return any(
-        (column.values[ends[:, 0]] == column.values[ends[:, 1]]).mean() > 0.8
-        and column.take(data.glance).ties < 0.1
-        for column in data.columns
+def _chance_of_sharing(ends: np.ndarray, data: Scanned) -> float:
+    """That two people have in common the rarest value that the two ends of most lines do."""
+    return min(
+        (
+            column.take(data.glance).ties
+            for column in data.columns
+            if (column.values[ends[:, 0]] == column.values[ends[:, 1]]).mean() > 0.8
+        ),
+        default=1.0,
     )
 
 

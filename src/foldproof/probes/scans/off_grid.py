@@ -33,7 +33,7 @@ class Grid:
 
 
 def off_grid_rows(data: Scanned, interpolated: np.ndarray) -> np.ndarray:
-    """Where most such rows are known to be interpolated, the rest need no further proof."""
+    """Where most in each class are known to be interpolated, the rest need no further proof."""
     none = np.zeros(len(data.rows), dtype=bool)
     grids, rounded, unrounded = _survey(data)
     if len(grids) < 2:
@@ -44,7 +44,7 @@ def off_grid_rows(data: Scanned, interpolated: np.ndarray) -> np.ndarray:
     spared = [rows for rows, share in zip(data.classes, shares, strict=True) if share <= slight]
     for rows in spared:
         suspects[rows] = False
-    if suspects.sum() < 2 * (interpolated & suspects).sum():
+    if all(suspects[rows].sum() <= 2 * interpolated[rows].sum() for rows in data.classes):
         return suspects
     # An imputer needs something to go on: a personal column that stays as it was recorded.
     # Only oversampling also leaves a class alone.
