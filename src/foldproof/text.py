@@ -1,4 +1,6 @@
-"""Text: from a file's bytes, and for a count."""
+"""Text: from a file's bytes, and for a count or a list."""
+
+from collections.abc import Iterable
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -14,3 +16,10 @@ def decode(data: bytes, encoding: str | None = None) -> CharsetMatch | None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} others"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

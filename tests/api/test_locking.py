@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+import foldproof
 from foldproof.api.locking import lock, lock_state, spec_fingerprint
 from foldproof.cli import main
 from foldproof.errors import InputError
@@ -74,6 +75,65 @@ def test_a_key_from_a_later_release_counts_only_once_it_is_set(spec):
 
 def test_other_data_is_a_change(spec):
     assert changed(spec, SPEC, "sha256:" + "0" * 64) == ["data.fingerprint"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "key"),
+    [
+        ("abroad.csv", "68,104", "69,104", "splits.abroad.file"),
+        ("schema.yaml", "false", "true", "data.pandera"),
+        ("suite.json", "[]", "[1]", "data.expectations"),
+        ("ours.py", "1", "2", "models.own.path"),
+    ],
+)
+def test_the_files_that_a_spec_names_are_locked(spec, file, old, new, key):
+    texts = {"schema.yaml": "strict: false\n", "suite.json": "[]\n", "ours.py": "DEPTH = 1\n"}
+    for name, text in (texts | {"abroad.csv": spec.with_name("cohort.csv").read_text()}).items():
+        spec.with_name(name).write_text(text)
+    text = SPEC.replace("cohort.csv", "cohort.csv, pandera: schema.yaml, expectations: suite.json")
+    text = text.replace("folds}", "folds}\n  abroad: {kind: external, file: abroad.csv}")
+    text += "  own: {kind: import, path: ours.Model}\n"
+    spec.write_text(text)
+    fingerprint = json.loads(lock(spec, replace=True).read_text())["data_fingerprint"]
+    edited = spec.with_name(file)
+    edited.write_text(edited.read_text(), newline="\r\n")
+    assert changed(spec, text, fingerprint) == []
+    edited.write_text(edited.read_text().replace(old, new))
+    assert changed(spec, text, fingerprint) == [key]
+    # Under --simulate no data file is read.
+    assert changed(spec, text) == ([] if file == "abroad.csv" else [key])
+    edited.unlink()
+    if file != "ours.py":
+        with pytest.raises(InputError, match="there is no"):
+            lock(spec, replace=True)
+
+
+def test_another_primary_analysis_is_a_change(spec):
+    first, second = "  primary: {columns: [age, sbp]}\n", "  small: {columns: [age]}\n"
+    spec.write_text(SPEC.replace(first, first + second))
+    lock(spec, replace=True)
+    assert changed(spec, SPEC.replace(first, second + first)) == ["first.predictors"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("", "deviations: [{key: seed, reason: New}]", "passed"),
+        (
+            "deviations: [{key: seed, reason: Old}]",
+            "deviations: [{key: seed, reason: Old}]",
+            "failed",
+        ),
+        ("", "waivers: [{rule: protocol-changed, scope: all, reason: Any}]", "failed"),
+    ],
+)
+def test_only_a_new_deviation_excuses_a_change(spec, before, after, status):
+    text = SPEC.replace("random_forest, settings: {max_features: 1}", "regression")
+    text += "leakage: {examples: 1}\n"
+    spec.write_text(text + before)
+    lock(spec, replace=True)
+    spec.write_text(f"{text}seed: 3\n{after}")
+    assert {r.rule: r.status for r in foldproof.check(spec).rules}["protocol-changed"] == status
 
 
 def test_a_different_lock_is_replaced_only_on_request(spec):

@@ -85,7 +85,7 @@ def test_a_predictor_derived_from_the_outcome_is_one_leak(study):
         (False, None, False, []),
         (False, False, False, ["warning"]),
         (False, True, False, ["error"]),
-        (False, True, True, ["warning"]),
+        (False, True, True, ["error"]),
         (True, None, False, ["error"]),
         (True, False, False, ["error"]),
         (True, True, True, ["warning"]),
@@ -100,6 +100,14 @@ def test_outcome_determined(study, declared, exact, ablation, severities):
     findings = built.findings("outcome-determined")
     assert [finding.severity for finding in findings] == severities
     assert all(finding.evidence["columns"] == ["weight", "height"] for finding in findings)
+
+
+def test_a_formula_whose_columns_no_one_model_gets_is_no_error(study):
+    built = study(predictors={"primary": {"columns": ["weight"]}, "other": {"columns": ["height"]}})
+    built.record.determinations = [Determination(BODY[1:], "weight / height", "kappa", 1, True)]
+    built.model(columns=("weight",))
+    built.model(columns=("height",), predictor_set="other")
+    assert built.errors() == []
 
 
 @pytest.mark.parametrize(("second", "severity"), [(BODY[1:], "error"), (BODY[:1], "warning")])

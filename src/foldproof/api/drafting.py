@@ -12,10 +12,10 @@ from foldproof.data.drafting.writing import left_out, spec_text
 from foldproof.data.fingerprint import fingerprint
 from foldproof.data.loading import load_cohort
 from foldproof.data.reading import options, read_table
-from foldproof.data.table import plural
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.data import OutcomeKind
 from foldproof.spec.loading import load_protocol
+from foldproof.text import counted
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Drafted:
                 f"read: {self.reading}",
                 *(f"guess: {guess}" for guess in self.guesses),
                 *(f"left out: {line}" for line in self.left_out),
-                f"wrote {self.path}, with {plural(len(self.predictors), 'predictor')}",
+                f"wrote {self.path}, with {counted(len(self.predictors), 'predictor')}",
             ]
         )
 

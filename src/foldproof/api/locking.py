@@ -7,13 +7,19 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from foldproof import __version__
 from foldproof.audit.waivers import waiver_problems
-from foldproof.audit.wording import listed
+from foldproof.data.fingerprint import fingerprint as values_fingerprint
+from foldproof.data.loading import load_cohort
+from foldproof.data.sources import external_table
 from foldproof.errors import InputError, Problem
 from foldproof.record.observations import LockState
+from foldproof.runner.imports import imported
 from foldproof.spec.loading import load_protocol
 from foldproof.spec.study import Protocol, Spec
+from foldproof.text import listed
 
 VERSION = 1
 # How the spec is assembled, where its data lies and what is written about it afterwards.
@@ -21,8 +27,22 @@ NOT_PROTOCOL: dict[str, Any] = {
     "extends": True,
     "deviations": True,
     "data": {"file", "obtain", "fingerprint"},
+    "splits": {"__all__": {"file"}},
     "report": {"answers", "not_applicable"},
 }
+# The first entry of each is the primary analysis, the leading sample and the reference model.
+ORDERED = ("predictors", "splits", "models")
+
+
+class _Lock(BaseModel):
+    version: int
+    foldproof: str
+    locked: str
+    data_fingerprint: str
+    # A hash of each other file that the protocol rests on, by the key that names it.
+    files: dict[str, str] = {}
+    deviations: list[tuple[str, str]] = []
+    protocol: dict[str, Any]
 
 
 def lock(spec: str | Path, *, data: str | Path | None = None, replace: bool = False) -> Path:
@@ -34,21 +54,29 @@ def lock(spec: str | Path, *, data: str | Path | None = None, replace: bool = Fa
     if file == Path(protocol.file):
         raise InputError(Problem("a spec's name cannot end in .lock", "rename it", str(file)))
     fingerprint = _data_fingerprint(protocol, data)
+    files = _files(protocol, with_data=True)
+    if absent := [key for key, digest in files.items() if not digest]:
+        remedy = "give its path from this spec's folder"
+        raise InputError(
+            *(protocol.problem(k, f"{k}: there is no such file", remedy) for k in absent)
+        )
     if not replace and (state := lock_state(protocol, fingerprint)):
         if not state.changed:
             return file
         message = f"the protocol is already locked, and has changed in {listed(state.changed)}"
         remedy = "state each change under `deviations`, or start afresh with --replace"
         raise InputError(Problem(message, remedy, str(file)))
-    document = {
-        "version": VERSION,
-        "foldproof": __version__,
-        "locked": datetime.now(UTC).isoformat(timespec="seconds"),
-        "data_fingerprint": fingerprint,
-        "protocol": _resolved(protocol.spec),
-    }
+    document = _Lock(
+        version=VERSION,
+        foldproof=__version__,
+        locked=datetime.now(UTC).isoformat(timespec="seconds"),
+        data_fingerprint=fingerprint,
+        files=files,
+        deviations=[(each.key, each.reason) for each in protocol.spec.deviations],
+        protocol=_resolved(protocol.spec),
+    )
     draft = file.with_name(f".{file.name}.tmp")
-    draft.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    draft.write_text(document.model_dump_json(indent=2) + "\n", encoding="utf-8")
     draft.replace(file)
     return file
 
@@ -58,12 +86,17 @@ def lock_state(protocol: Protocol, fingerprint: str | None) -> LockState | None:
     file = _lock_file(protocol)
     if not file.exists():
         return None
-    locked, locked_fingerprint = _read(file)
-    spec = protocol.spec
-    changed = list(_changes(locked, _resolved(spec), _resolved(spec, stated_only=True), ()))
-    if (fingerprint or spec.data.fingerprint or locked_fingerprint) != locked_fingerprint:
+    locked, spec = _read(file), protocol.spec
+    old, new = locked.protocol, _resolved(spec)
+    changed = list(_changes(old, new, _resolved(spec, stated_only=True), ()))
+    changed += [f"first.{name}" for name in ORDERED if _overtaken(old.get(name), new[name])]
+    for key, digest in _files(protocol, with_data=fingerprint is not None).items():
+        named = any(f"{key}.".startswith(f"{above}.") for above in changed)
+        if digest != locked.files.get(key) and not named:
+            changed.append(key)
+    if (fingerprint or spec.data.fingerprint) not in (None, locked.data_fingerprint):
         changed.append("data.fingerprint")
-    return LockState(str(file), changed)
+    return LockState(str(file), changed, locked.deviations)
 
 
 def spec_fingerprint(spec: Spec) -> str:
@@ -84,8 +117,6 @@ def _resolved(spec: Spec, *, stated_only: bool = False) -> dict[str, Any]:
 
 
 def _data_fingerprint(protocol: Protocol, data: str | Path | None) -> str:
-    from foldproof.data.loading import load_cohort
-
     declared = protocol.spec.data
     at_hand = declared.builtin or (
         declared.file and protocol.path("data.file", declared.file).exists()
@@ -100,13 +131,35 @@ def _data_fingerprint(protocol: Protocol, data: str | Path | None) -> str:
     return fingerprint
 
 
-def _read(file: Path) -> tuple[dict[str, Any], str]:
+def _files(protocol: Protocol, *, with_data: bool) -> dict[str, str]:
+    """A team's contracts, imported code beside the spec, and external samples. "" if absent."""
+    spec = protocol.spec
+    contracts = {"data.pandera": spec.data.pandera, "data.expectations": spec.data.expectations}
+    paths = {key: protocol.path(key, name) for key, name in contracts.items() if name}
+    for key, path, _ in imported(spec):
+        module = protocol.path(f"{key}.path", "/".join(path.split(".")[:-1]))
+        for source in filter(Path.is_file, (module.with_suffix(".py"), module / "__init__.py")):
+            paths[f"{key}.path"] = source
+    files = {key: _text_hash(path) if path.is_file() else "" for key, path in paths.items()}
+    for name, split in spec.splits.items():
+        if split.kind == "external" and with_data:
+            table = external_table(protocol, name, split.file)
+            files[f"splits.{name}.file"] = values_fingerprint(table.frame)
+    return files
+
+
+def _text_hash(path: Path) -> str:
+    """Version control may change the line endings."""
+    return "sha256:" + sha256(b"\n".join(path.read_bytes().splitlines())).hexdigest()
+
+
+def _read(file: Path) -> _Lock:
     try:
         document = json.loads(file.read_bytes())
         if document["version"] != VERSION:
             message = f"the lock has format {document['version']}; this release reads {VERSION}"
             raise InputError(Problem(message, "upgrade foldproof", str(file)))
-        return dict(document["protocol"]), document["data_fingerprint"]
+        return _Lock.model_validate(document)
     except (ValueError, LookupError, TypeError, RecursionError):
         remedy = "restore it from version control, or start afresh with `foldproof lock --replace`"
         raise InputError(Problem("the lock is damaged", remedy, str(file))) from None
@@ -125,6 +178,11 @@ def _changes(old: Any, new: Any, stated: Any, path: tuple[str, ...]) -> Iterator
     # To an estimator, 1 and 1.0 can be one column and all of them.
     elif old != new or ({"settings", "grid"} & set(path) and repr(old) != repr(new)):
         yield ".".join(path)
+
+
+def _overtaken(old: Any, new: dict[str, Any]) -> bool:
+    """The entry that came first is still there, behind another."""
+    return isinstance(old, dict) and next(iter(old), None) in list(new)[1:]
 
 
 def _sections(value: Any) -> bool:

@@ -6,7 +6,7 @@ from functools import cache
 from foldproof.audit.flow import CHOICES, Exposure, Flow
 from foldproof.audit.graph import Kinds
 from foldproof.audit.verdict import Hit, Verdict
-from foldproof.audit.wording import counted
+from foldproof.text import counted
 
 _ROWS = {
     "evaluation": "held-out rows",

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.observations import Counterexample
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 
 def counterexamples(record: Record, rule: str) -> Iterator[Counterexample]:

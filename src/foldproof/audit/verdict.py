@@ -20,6 +20,7 @@ class About:
     on_real_data: bool = False
     # The replays that can show what the steps do not.
     replays: tuple[Property, ...] = ()
+    waivable: bool = True
 
 
 @dataclass(frozen=True)

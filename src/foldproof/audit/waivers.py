@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import product
 
 from foldproof.audit.catalogue import RULES
-from foldproof.audit.wording import listed
 from foldproof.errors import Problem, suggest
 from foldproof.record.findings import Finding
 from foldproof.record.record import Record
 from foldproof.spec.reporting import Scope, Waiver
 from foldproof.spec.study import Protocol, Spec
+from foldproof.text import listed
 
 UNUSED = "unused-waiver"
 
@@ -51,6 +51,8 @@ def _waivers(record: Record) -> list[Waiver]:
 
 def _covering(record: Record, finding: Finding) -> list[int]:
     """The waivers that between them cover all that a finding concerns."""
+    if finding.rule in RULES and not RULES[finding.rule].about.waivable:
+        return []
     scopes = {i: w.scope for i, w in enumerate(_waivers(record)) if w.rule == finding.rule}
     # A finding that names no model, sample or set bears on them all.
     declared = _names(record.protocol.spec) if record.protocol else {}
@@ -97,6 +99,8 @@ def unused_waivers(record: Record, findings: list[Finding], decided: set[str]) -
 def _remedy(waiver: Waiver, findings: list[Finding]) -> str:
     if waiver.rule not in RULES:
         return suggest(waiver.rule, RULES)
+    if not RULES[waiver.rule].about.waivable:
+        return f"remove the waiver: this rule takes none (see `foldproof rules {waiver.rule}`)"
     missed = [
         f for f in findings if f.rule == waiver.rule and f.severity != "note" and not f.waived
     ]

@@ -9,10 +9,11 @@ import pandas as pd
 from foldproof.data.columns import as_numbers
 from foldproof.data.growth import weight_for_height
 from foldproof.data.labels import among, factorize
-from foldproof.data.table import listed, plural
+from foldproof.data.table import listed
 from foldproof.errors import InputError, suggest
 from foldproof.spec.data import Extract, WhoScore
 from foldproof.spec.study import Protocol
+from foldproof.text import counted
 
 
 def lineage(protocol: Protocol) -> dict[str, tuple[str, ...]]:
@@ -63,7 +64,7 @@ def derive(
         else:
             values, cause = sources[0] - sources[1], "too large"
     if undefined := int((~np.isfinite(values) & np.isfinite(sources).all(axis=0)).sum()):
-        notes.append(f"{name} is missing in {plural(undefined, 'row')}, where it would be {cause}")
+        notes.append(f"{name} is missing in {counted(undefined, 'row')}, where it would be {cause}")
     return pd.Series(np.where(np.isfinite(values), values, np.nan))
 
 
@@ -80,7 +81,7 @@ def _extract(
         message = f"{key}: the pattern matches no value of {recipe.of!r}"
         raise InputError(protocol.problem(key, message, "correct the pattern"))
     if unmatched := source.count() - values.count():
-        notes.append(f"{name} is missing in {plural(unmatched, 'row')} that its pattern misses")
+        notes.append(f"{name} is missing in {counted(unmatched, 'row')} that its pattern misses")
     return values
 
 

@@ -13,11 +13,12 @@ from foldproof.data.formats.delimited import read_delimited
 from foldproof.data.formats.frames import from_frame, read_parquet
 from foldproof.data.formats.packages import PACKAGES, read_package
 from foldproof.data.formats.workbook import read_workbook
-from foldproof.data.table import MOST_BYTES, Table, plural, refuse_oversized, setting
+from foldproof.data.table import MOST_BYTES, Table, refuse_oversized, setting
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Reading
 from foldproof.spec.strict_yaml import Document
 from foldproof.spec.validation import validate
+from foldproof.text import counted
 
 READERS = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_workbook),
@@ -40,7 +41,7 @@ def read_table(source: str | Path | pd.DataFrame, reading: Reading | None = None
     if table.frame.empty:
         raise InputError(Problem("the table has no rows of data", "export it again", table.file))
     rows, columns = table.frame.shape
-    table.notes[0] += f", {plural(rows, 'row')} and {plural(columns, 'column')}"
+    table.notes[0] += f", {counted(rows, 'row')} and {counted(columns, 'column')}"
     # Semicolons are how spreadsheets save where the comma is the decimal mark.
     interpret(table, usual_decimal=None if separator == ";" else ".")
     return table

@@ -9,6 +9,7 @@ import pandas as pd
 from foldproof.data.labels import name_key
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.data import Reading
+from foldproof.text import counted
 
 MOST_COLUMNS = 50_000
 MOST_CELLS = 250_000_000
@@ -50,7 +51,7 @@ class Table:
     def problem(self, rows: np.ndarray, message: str, remedy: str) -> Problem:
         """A problem with the marked rows, placed at the first of them."""
         count = int(rows.sum())
-        more = f" (here and in {plural(count - 1, 'more row')})" if count > 1 else ""
+        more = f" (here and in {counted(count - 1, 'more row')})" if count > 1 else ""
         return Problem(message + more, remedy, self.file, int(self.lines[rows.argmax()]))
 
 
@@ -68,10 +69,6 @@ def refuse_oversized(file: str, *, rows: int = 0, columns: int = 0, size: int = 
 def setting(key: str) -> str:
     """How a remedy names a reading option."""
     return f"`data.read.{key}` (--{key.replace('_', '-')})"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Iterable[str], most: int = 4) -> str:

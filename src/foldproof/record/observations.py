@@ -98,8 +98,11 @@ class Size:
 @dataclass
 class LockState:
     file: str
-    # Dotted keys whose values differ from the lock; "data.fingerprint" when the data does.
+    # Dotted keys whose values differ from the lock; "data.fingerprint" when the data does, and
+    # "first.models" or the like when another entry leads that section.
     changed: list[str] = field(default_factory=list)
+    # The key and reason of each deviation that was already stated when the lock was made.
+    earlier: list[tuple[str, str]] = field(default_factory=list)
 
 
 @dataclass

@@ -16,7 +16,8 @@ from foldproof.report.sections.explanations import explanations
 from foldproof.report.sections.participants import numbers, participants
 from foldproof.report.sections.provenance import byline, provenance
 from foldproof.report.view import View
-from foldproof.report.wording import counted, joined, listed
+from foldproof.report.wording import counted, joined
+from foldproof.text import listed
 
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable
 from math import isnan
 from typing import Any
 
@@ -69,13 +68,6 @@ def spread(mean: float, sd: float) -> str:
 
 def counted(amount: float, noun: str, plural: str = "") -> str:
     return f"{count(amount)} {noun if amount == 1 else plural or noun + 's'}"
-
-
-def listed(items: Iterable[object], most: int = 12) -> str:
-    words = [str(item) for item in items]
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1:,} others"]
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def capital(text: str) -> str:

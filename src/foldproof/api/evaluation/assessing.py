@@ -16,7 +16,7 @@ from foldproof.api.result import Result
 from foldproof.data import reading
 from foldproof.data.columns import drop_missing_words
 from foldproof.data.fingerprint import fingerprint
-from foldproof.data.table import Table, plural
+from foldproof.data.table import Table
 from foldproof.errors import InputError, Problem
 from foldproof.record.observations import RowFacts
 from foldproof.record.record import Provenance, Record, Target
@@ -25,6 +25,7 @@ from foldproof.runner.assessment import assess
 from foldproof.runner.assessment.sufficiency import validation_size
 from foldproof.runner.execution.environment import versions
 from foldproof.spec.data import OutcomeKind
+from foldproof.text import counted
 
 SET, SAMPLE = "primary", "evaluation"
 MOST_LEVELS = {"subgroup": 50, "centre": 1000}
@@ -149,7 +150,7 @@ def _levels(table: Table, name: str, role: str) -> pd.Series:
     values = categories(table, name)
     count = len(values.cat.categories)
     if not 0 < count <= MOST_LEVELS.get(role, count):
-        message = f"column {name!r} has {plural(count, 'value')}, which cannot serve as {role}s"
+        message = f"column {name!r} has {counted(count, 'value')}, which cannot serve as {role}s"
         remedy = f"give --{role} a column " + (
             f"with at most {MOST_LEVELS[role]:,} levels" if count else "that has values"
         )
@@ -195,7 +196,7 @@ def _notes(
     else:
         notes.append(f"{target.column} is assessed as {target.kind}")
     notes += [
-        f"{reason[0].lower()}{reason[1:]}: {plural(excluded, 'row')} left out of every figure"
+        f"{reason[0].lower()}{reason[1:]}: {counted(excluded, 'row')} left out of every figure"
         for reason, excluded in zip(flow["reason"][1:], flow["excluded"][1:], strict=True)
     ]
     notes += [

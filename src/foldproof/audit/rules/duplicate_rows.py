@@ -29,9 +29,9 @@ from foldproof.audit.nesting import without_held_out_rows
 from foldproof.audit.rowsets import Rows
 from foldproof.audit.sides import sharing_a_code, sides, synthetic
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
 from foldproof.record.steps import Place, Step
+from foldproof.text import counted
 
 ABOUT = About("L1.4", on_flow=True, on_real_data=True)
 FEWEST_ROWS = 3

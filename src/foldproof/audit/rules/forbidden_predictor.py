@@ -29,11 +29,11 @@ from foldproof.audit.columns import origins, set_name
 from foldproof.audit.flow import CHOICES, MODELS, PREPARERS, Flow
 from foldproof.audit.replays import counterexamples, witnessed
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted, listed
 from foldproof.record.observations import Counterexample
 from foldproof.record.record import Record
 from foldproof.record.steps import Step
 from foldproof.spec.study import Spec
+from foldproof.text import counted, listed
 
 ABOUT = About("L2", on_flow=True, replays=("dropped-columns",))
 KINDS = (*PREPARERS, "transform", *MODELS)
@@ -47,7 +47,9 @@ def check(record: Record, flow: Flow) -> Verdict:
         bans = {name: _bans(spec, name) for name in spec.predictors}
     if not any(bans.values()):
         return not_applicable(
-            "no spec bans a column, by `leakage.forbidden`, `drop` or `measured: after_prediction`"
+            "no column is banned; name some with forbidden="
+            if record.producer == "pipeline"
+            else "no spec bans a column, by `leakage.forbidden`, `drop` or `measured`"
         )
 
     @cache

@@ -23,8 +23,8 @@ from foldproof.audit.flow import Flow, Trail
 from foldproof.audit.nesting import without_held_out_rows
 from foldproof.audit.sides import sharing_a_code, sides, trained_later
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L3.2", on_flow=True, on_real_data=True)
 

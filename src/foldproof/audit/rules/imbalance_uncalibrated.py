@@ -20,9 +20,9 @@ models:
 
 from foldproof.audit.flow import CHOICES, MODELS, SCREENS, Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
 from foldproof.record.steps import Step
+from foldproof.text import counted
 
 ABOUT = About(on_flow=True)
 

@@ -22,8 +22,8 @@ predictors:
 
 from foldproof.audit.flow import Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import listed
 from foldproof.record.record import Record
+from foldproof.text import listed
 
 ABOUT = About("L2", on_real_data=True)
 

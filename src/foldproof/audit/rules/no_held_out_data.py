@@ -22,8 +22,8 @@ splits:
 from foldproof.audit.flow import Flow
 from foldproof.audit.sides import only_training_scores
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L1.1", on_flow=True)
 

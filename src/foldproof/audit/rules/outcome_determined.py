@@ -3,9 +3,9 @@
 A model that gets weight and height and predicts a class of body mass index has learned a
 definition. Strong honest predictors can score as well, so what the search finds is a warning. It is
 an error for a near-exact formula, or when the spec says how the outcome was computed (with
-`outcome.defined_by`, or as a derived column) and the model gets those columns. A second predictor
-set without them, an ablation, makes either a warning. A column declared `earlier_outcome` is no
-fault.
+`outcome.defined_by`, or as a derived column) and the model gets those columns. A declared
+derivation is a warning once a second predictor set, an ablation, leaves them out; so is a formula
+in a script that also scores a model without them. A column declared `earlier_outcome` is no fault.
 
 Bad:
 
@@ -30,11 +30,11 @@ from dataclasses import replace
 from foldproof.audit.columns import carrying, origins, outcome_column, predictors
 from foldproof.audit.flow import Flow, Trail
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import listed
 from foldproof.record.observations import Determination
 from foldproof.record.record import Record
 from foldproof.spec.data import WhoScore
 from foldproof.spec.study import Spec
+from foldproof.text import listed
 
 ABOUT = About("L2", on_real_data=True)
 FIX = "leave them out, or report a second predictor set without them beside this one"
@@ -49,13 +49,15 @@ def check(record: Record, flow: Flow) -> Verdict:
     for name, columns in dict.fromkeys(_given(flow, trail) for trail in flow.reported):
         sets.setdefault(name, set()).update(*(origins(record, column) for column in columns))
     hits = list(_declared(record, record.protocol.spec, sets)) if record.protocol else []
+    defining = set(hits[0].columns) if hits else set()
     if record.determinations is None and not hits:
         return not_applicable("no predictors were searched; use `run`, `check` or `trace`")
     for found in [] if record.provenance.simulated else record.determinations or []:
         if carrying(record, found.columns, {outcome_column(record) or ""}):
             continue  # That is `outcome-in-predictors`.
-        hit = _searched(record, flow, found, sets)
-        if hits and "defined_by" in hits[0].evidence and set(hit.columns) & set(hits[0].columns):
+        declared = bool(carrying(record, found.columns, defining))
+        hit = _searched(record, flow, found, sets, declared)
+        if declared:
             # The search has found the declared derivation, and adds only its evidence.
             hit = replace(hit, message=hits[0].message, place=hits[0].place)
         hits.append(hit)
@@ -122,17 +124,24 @@ def _declared(record: Record, spec: Spec, sets: Sets) -> Iterator[Hit]:
     )
 
 
-def _searched(record: Record, flow: Flow, found: Determination, sets: Sets) -> Hit:
+def _searched(record: Record, flow: Flow, found: Determination, sets: Sets, declared: bool) -> Hit:
     columns = set(found.columns)
     fullest, ablations = _holders(columns, sets)
+    # A spec's smaller set may be there for another reason, such as a simple baseline.
+    ablated = bool(ablations) and (declared or not flow.from_spec)
+    apart = flow.from_spec and bool(fullest) and not any(columns <= sets[n] for n in fullest)
+    excused = ablated or apart or columns & _earlier(record)
+    fix = f"if they are part of the outcome's definition, {FIX}"
+    if flow.from_spec and not declared:
+        fix += ", and name them in `outcome.defined_by`"
     strength = "reproduced" if found.exact else "all but defined"
     fits = (step for step in flow.graph.steps if step.kind == "fit")
     hit = Hit(
         f"the outcome is {strength} by {listed(found.columns)}"
         f" ({found.formula}; {found.metric} {found.score:.3f})",
-        ABLATED if ablations else f"if they are part of the outcome's definition, {FIX}",
+        ABLATED if ablated else fix,
         "predictors" if flow.from_spec else next((fit.place for fit in fits), None),
-        "error" if found.exact and not ablations and not columns & _earlier(record) else "warning",
+        "error" if found.exact and not excused else "warning",
         columns=found.columns,
         outcomes=True,
         evidence={

@@ -27,9 +27,9 @@ from foldproof.audit.columns import carrying, outcome_column
 from foldproof.audit.flow import CHOICES, Flow
 from foldproof.audit.replays import counterexamples, witnessed
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
 from foldproof.record.steps import Step
+from foldproof.text import counted
 
 ABOUT = About("L1.2", on_flow=True, replays=("any-outcomes",))
 FIX = "impute from the predictors alone"

@@ -24,8 +24,8 @@ from foldproof.audit.columns import carrying, outcome_column, predictors
 from foldproof.audit.flow import Flow
 from foldproof.audit.replays import replay_hits
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted, listed
 from foldproof.record.record import Record
+from foldproof.text import counted, listed
 
 ABOUT = About("L2", on_flow=True, replays=("held-out-outcomes",))
 FIX = "build the predictors from what is known at the moment of prediction"

@@ -24,10 +24,10 @@ from collections.abc import Iterator
 from foldproof.audit.columns import predictors, set_name
 from foldproof.audit.flow import Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted, listed
 from foldproof.record.record import Record
 from foldproof.record.steps import Step
 from foldproof.spec.data import PredictorSet
+from foldproof.text import counted, listed
 
 ABOUT = About(on_flow=True)
 

@@ -1,8 +1,8 @@
 """The spec differs from its lock with no stated deviation.
 
-`foldproof lock` freezes a protocol and its data's fingerprint. Each later change needs an entry in
-`deviations` that names its key, or a key above it, and the report lists them. Comments, layout and
-the report's answers are no change.
+`foldproof lock` freezes a protocol, its data and the files that it names. Each later change needs a
+new entry in `deviations` that names its key, or a key above it, and the report lists them. A waiver
+does not lift this rule. Comments, layout and the report's answers are no change.
 
 Bad:
 
@@ -23,22 +23,28 @@ deviations:
 
 from foldproof.audit.flow import Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
-ABOUT = About()
+ABOUT = About(waivable=False)
+FIRST = "first."
 
 
 def check(record: Record, flow: Flow) -> Verdict:
     lock = record.lock
+    if record.producer not in ("run", "check"):
+        return not_applicable("a lock is compared by `run` and `check`")
     if lock is None or record.protocol is None:
         return not_applicable("there is no lock; freeze the protocol with `foldproof lock SPEC`")
-    stated = [deviation.key for deviation in record.protocol.spec.deviations]
+    # One that the lock already knew would excuse every change to come.
+    stated = [
+        d.key for d in record.protocol.spec.deviations if (d.key, d.reason) not in lock.earlier
+    ]
     hits = [
         Hit(
-            f"{'the data' if key == 'data.fingerprint' else key} has changed since the lock",
+            f"{_subject(key)} has changed since the lock",
             f"undo the change, or add to `deviations`: {{key: {key}, reason: ...}}",
-            key,
+            key.removeprefix(FIRST),
             evidence={"key": key, "lock": lock.file},
             separate=True,
         )
@@ -51,3 +57,11 @@ def check(record: Record, flow: Flow) -> Verdict:
     if record.provenance.simulated:
         reason += "; the real data was not compared"
     return Verdict(reason, hits)
+
+
+def _subject(key: str) -> str:
+    if key.startswith(FIRST):
+        return f"the first entry of {key.removeprefix(FIRST)}, which leads the report,"
+    if key in ("data.pandera", "data.expectations") or key.endswith((".file", ".path")):
+        return f"the file that {key} names"
+    return "the data" if key == "data.fingerprint" else key

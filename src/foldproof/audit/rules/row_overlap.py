@@ -23,8 +23,8 @@ from foldproof.audit.flow import MODELS, SCREENS, Flow, Trail
 from foldproof.audit.nesting import without_held_out_rows
 from foldproof.audit.sides import only_training_scores
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L1.1", on_flow=True)
 

@@ -21,9 +21,9 @@ predictors:
 
 from foldproof.audit.flow import Flow
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.observations import Size
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About(on_real_data=True)
 FIXES = {

@@ -22,8 +22,8 @@ forest.fit(X_train, y_train)
 from foldproof.audit.flow import MODELS, SCREENS, Flow
 from foldproof.audit.rowsets import Rows
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About(on_flow=True)
 

@@ -22,8 +22,8 @@ data:
 from foldproof.audit.flow import CHOICES, Flow
 from foldproof.audit.sides import declared_synthetic, synthetic
 from foldproof.audit.verdict import About, Hit, Verdict
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L3.3", on_flow=True, on_real_data=True)
 FIX = "score real rows only: exclude the generated ones, and oversample inside training folds"

@@ -22,8 +22,8 @@ data:
 from foldproof.audit.flow import Flow
 from foldproof.audit.sides import declared_synthetic, undeclared_synthetic
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L3.3", on_real_data=True)
 

@@ -22,8 +22,8 @@ from foldproof.audit.flow import Flow
 from foldproof.audit.nesting import without_held_out_rows
 from foldproof.audit.sides import sides, trained_later
 from foldproof.audit.verdict import About, Hit, Verdict, not_applicable
-from foldproof.audit.wording import counted
 from foldproof.record.record import Record
+from foldproof.text import counted
 
 ABOUT = About("L3.1", on_flow=True, on_real_data=True)
 
@@ -34,7 +34,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     if flow.from_spec and not later:
         return not_applicable("no sample is declared later; add a split of `kind: later`")
     if record.rows.times is None:
-        return not_applicable("no time column is named; give `data.time` or --time")
+        return not_applicable("no time column is named; give `data.time`, --time or times=")
     hits, checked, undecided = [], 0, flow.lost()
     for (held_out, trained), trails in sides(flow).items():
         trails = [t for t in trails if t.step.sample in later or not flow.from_spec]

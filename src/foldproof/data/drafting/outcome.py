@@ -4,9 +4,10 @@ import pandas as pd
 
 from foldproof.data.drafting.draft import Stated
 from foldproof.data.labels import MISSING_WORDS, loose_key, match
-from foldproof.data.table import listed, plural
+from foldproof.data.table import listed
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.data import Outcome
+from foldproof.text import counted
 
 MOST_CLASSES = 100
 EVENTS = {"yes", "y", "dead", "died", "death", "deceased", "case", "positive", "pos", "malignant"}
@@ -86,7 +87,7 @@ def _binary(values: pd.Series, order: list[str], stated: Stated) -> tuple[Outcom
 
         event = max(reversed(labels), key=evidence)
         rarer = "" if any(evidence(label)[0] for label in labels) else ", the rarer class"
-        rows = plural(counts[event], "row")
+        rows = counted(counts[event], "row")
         guess = f"the event is {event}{rarer} ({rows}); change it with --positive"
     classes = sorted(labels, key=event.__eq__)
     return Outcome(column=stated.outcome, kind="binary", classes=classes), guess

@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from foldproof.data.formats.layout import TOP_ROWS, find_header, keep_data_rows, named
-from foldproof.data.table import Table, plural, refuse_oversized, setting
+from foldproof.data.table import Table, refuse_oversized, setting
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Reading
-from foldproof.text import decode
+from foldproof.text import counted, decode
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 
@@ -129,7 +129,7 @@ def _parse(
     except pa.ArrowInvalid:
         if not ragged:
             raise InputError(Problem("a quote is never closed", "close it", file)) from None
-        message = f"this row has {plural(ragged[0].actual_columns, 'field')}, the header {width}"
+        message = f"this row has {counted(ragged[0].actual_columns, 'field')}, the header {width}"
         remedy = (
             f"delete any note or unfinished row, and quote values that hold {separator!r};"
             f" or correct {setting('separator')} or {setting('header_line')}"

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from foldproof.data.labels import NOT_NUMBERS, tidy
-from foldproof.data.table import Table, listed, plural, setting
+from foldproof.data.table import Table, listed, setting
 from foldproof.errors import InputError, Problem
+from foldproof.text import counted
 
 TOP_ROWS = 100
 # Export details may hold a few numbers. After more rows of them, the data has begun.
@@ -112,7 +113,7 @@ def keep_data_rows(table: Table) -> None:
     if len(empty):
         table.frame = table.frame.drop(index=empty).reset_index(drop=True)
         table.lines = np.delete(table.lines, empty)
-        table.notes.append(f"{plural(len(empty), 'empty row')} skipped")
+        table.notes.append(f"{counted(len(empty), 'empty row')} skipped")
     if len(table.frame) < 3:
         return
     first = next((name for name in table.frame if pd.notna(table.frame[name].iloc[-1])), None)

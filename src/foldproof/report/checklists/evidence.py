@@ -5,8 +5,9 @@ from typing import Literal
 
 from foldproof.report.sections import methods, modelling, participants, performance
 from foldproof.report.view import View
-from foldproof.report.wording import joined, listed
+from foldproof.report.wording import joined
 from foldproof.spec.study import Spec
+from foldproof.text import listed
 
 Status = Literal["from-run", "from-spec", "author-supplied", "partial", "missing", "not-applicable"]
 

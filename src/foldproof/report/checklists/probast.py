@@ -7,8 +7,9 @@ from foldproof.report.checklists.items import items
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
 from foldproof.report.sections import methods, modelling
 from foldproof.report.view import View
-from foldproof.report.wording import capital, joined, listed
+from foldproof.report.wording import capital, joined
 from foldproof.spec.study import Spec
+from foldproof.text import listed
 
 # An answer, or "" for the assessor's, and its evidence.
 Suggestion = tuple[str, str]

@@ -11,8 +11,9 @@ from foldproof.report.checklists.evidence import Evidence, gather
 from foldproof.report.checklists.items import Item, items
 from foldproof.report.document import Block, Cell, Document, Paragraph, Row, Table, Tone
 from foldproof.report.view import View
-from foldproof.report.wording import joined, listed
+from foldproof.report.wording import joined
 from foldproof.spec.study import Protocol
+from foldproof.text import listed
 
 TONES: dict[str, Tone] = {
     "from-run": "good",

@@ -5,9 +5,9 @@ from collections import Counter
 from typing import get_args
 
 from foldproof.audit.catalogue import RULES
-from foldproof.audit.wording import counted, listed
 from foldproof.record.findings import Audit, Finding, Severity, Status
 from foldproof.record.steps import Location
+from foldproof.text import counted, listed
 
 # Control characters could drive a terminal, reorder a line or break XML.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -40,10 +40,10 @@ def evidence_lines(finding: Finding) -> list[str]:
         facts.append(counted(evidence["row_count"], "row"))
     for key in _LISTS:
         if evidence.get(key):
-            facts.append(f"{key.replace('_', ' ')}: {listed(map(str, evidence[key]))}")
+            facts.append(f"{key.replace('_', ' ')}: {listed(evidence[key], 6)}")
     for key in ("methods", "classes"):
         if isinstance(counts := evidence.get(key), dict) and counts:
-            facts.append(f"{key}: {listed((f'{k} ({n:,})' for k, n in counts.items()), 12)}")
+            facts.append(f"{key}: {listed(f'{k} ({n:,})' for k, n in counts.items())}")
     if evidence.get("method"):
         facts.append(str(evidence["method"]))
     if evidence.get("outcomes_involved"):

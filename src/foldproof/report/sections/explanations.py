@@ -8,7 +8,8 @@ import pandas as pd
 from foldproof.report.document import Block, Cell, Figure, Paragraph, Row, Table
 from foldproof.report.figures.charts import Bars, Swarms
 from foldproof.report.view import View
-from foldproof.report.wording import count, joined, listed, number, percent
+from foldproof.report.wording import count, joined, number, percent
+from foldproof.text import listed
 
 LEADING, MOST_PANELS, MOST_SWARMED = 5, 8, 2000
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from foldproof.report.document import Block, Paragraph
 from foldproof.report.sections import modelling
 from foldproof.report.view import View, metric_label
-from foldproof.report.wording import capital, count, counted, joined, listed, lower, p_value
+from foldproof.report.wording import capital, count, counted, joined, lower, p_value
 from foldproof.spec.data import Band, Criterion, Derived
 from foldproof.spec.study import Spec
+from foldproof.text import listed
 
 
 def data(view: View, spec: Spec) -> str:

@@ -3,9 +3,10 @@
 from pathlib import PurePath
 
 from foldproof.report.view import View, metric_label
-from foldproof.report.wording import counted, joined, listed, lower, settings_text
+from foldproof.report.wording import counted, joined, lower, settings_text
 from foldproof.spec.modelling import Model, Step
 from foldproof.spec.study import Spec
+from foldproof.text import listed
 
 IMPUTERS = {
     "median": "median or mode",

@@ -15,11 +15,11 @@ from foldproof.report.wording import (
     capital,
     count,
     joined,
-    listed,
     measure,
     p_value,
     percent,
 )
+from foldproof.text import listed
 
 MOST_MAIN_COLUMNS, MOST_GROUPS, MOST_LEVELS, MOST_FOLDS = 16, 8, 20, 5
 INDENT = "\u00a0" * 3

@@ -7,8 +7,9 @@ from foldproof.report.document import Block, Cell, Figure, Heading, Paragraph, R
 from foldproof.report.figures.charts import Intervals
 from foldproof.report.sections.modelling import thresholds
 from foldproof.report.view import View, metric_label
-from foldproof.report.wording import ABSENT, absent, capital, count, joined, listed, lower, number
+from foldproof.report.wording import ABSENT, absent, capital, count, joined, lower, number
 from foldproof.stats.metrics import describe
+from foldproof.text import listed
 
 OVERALL = {
     "binary": ("auc", "ap", "brier", "log_loss", "sensitivity", "specificity", "ppv", "npv"),

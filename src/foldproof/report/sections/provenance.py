@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from foldproof.report.document import Block, Code, Paragraph, Row, Table
 from foldproof.report.view import View
-from foldproof.report.wording import listed
+from foldproof.text import listed
 
 
 def byline(view: View) -> str:

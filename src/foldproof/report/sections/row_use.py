@@ -9,7 +9,8 @@ from foldproof.record.steps import Location, Step
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table
 from foldproof.report.sections.verdict import where
 from foldproof.report.view import View
-from foldproof.report.wording import counted, listed
+from foldproof.report.wording import counted
+from foldproof.text import listed
 
 ACTIONS = {
     "split": "Hold out",

@@ -12,7 +12,6 @@ from foldproof.report.wording import (
     count,
     interval,
     joined,
-    listed,
     lower,
     number,
     p_value,
@@ -21,6 +20,7 @@ from foldproof.report.wording import (
     spread,
 )
 from foldproof.stats.metrics import describe
+from foldproof.text import listed
 
 TESTS = {
     "bootstrap": "p, bootstrap",

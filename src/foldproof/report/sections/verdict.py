@@ -10,7 +10,8 @@ from foldproof.record.steps import Location
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
 from foldproof.report.formats import phrases
 from foldproof.report.view import View
-from foldproof.report.wording import capital, counted, joined, listed, sentence
+from foldproof.report.wording import capital, counted, joined, sentence
+from foldproof.text import listed
 
 STATUS_TONES: dict[str, Tone] = {
     "failed": "bad",
