@@ -39,10 +39,10 @@ def write_cohort(folder, rows, columns):
     (folder / "study.yaml").write_text(SPEC)
 
 
-def measure(command, folder, environment=None):
-    """Seconds, and peak gigabytes."""
+def measure(arguments, folder, environment=None):
+    """The seconds and peak gigabytes of Python with these arguments."""
     start, peak = time.perf_counter(), 0
-    words = [sys.executable, "-m", "foldproof", *command.split()]
+    words = [sys.executable, *arguments]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = psutil.Popen(words, cwd=folder, env=environment, **quiet)
     while True:
@@ -50,8 +50,8 @@ def measure(command, folder, environment=None):
             sizes = [p.memory_full_info() for p in (process, *process.children(recursive=True))]
             peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
         with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.2)
+            status = process.wait(0.5)
             break
     if status not in (0, 1):
-        raise SystemExit(f"foldproof {command} exited {status}")
+        raise SystemExit(f"{arguments} exited {status}")
     return time.perf_counter() - start, peak / 1e9

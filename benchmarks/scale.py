@@ -23,7 +23,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             write_cohort(Path(folder), rows, 50)
             for name, command in COMMANDS.items():
-                found[name].append(measure(command, Path(folder)))
+                found[name].append(measure(["-m", "foldproof", *command.split()], Path(folder)))
     print("| Command | 100,000 rows | 1,000,000 rows | Growth | Peak memory |\n" + "|---" * 5 + "|")
     for name, ((small, _), (large, memory)) in found.items():
         print(
