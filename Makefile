@@ -45,3 +45,9 @@ reports: install
 # Files that are written from the code or the specs. Tests fail when one is out of date.
 generated: install
 	$(BIN)/python -m foldproof.spec.schema > specs/spec.schema.json
+	$(BIN)/foldproof rules --markdown > docs/rules.md
+	for study in obesity ensanut nhanes; do \
+	  $(BIN)/foldproof contract specs/$$study.yaml --as pandera > audits/$$study/pandera.yaml && \
+	  $(BIN)/foldproof contract specs/$$study.yaml --as expectations > audits/$$study/expectations.json \
+	  || exit 1; \
+	done
