@@ -37,15 +37,21 @@ data:
     stratum: {type: integer, min: 0, max: 300, max_missing: 0}
     exam_weight: {type: number, min: 0, max: 150000, max_missing: 0}
     # Demographic
-    age_months: {type: integer, min: 0, max: 71, max_missing: 0}
-    sex: {type: binary, levels: [1, 2], max_missing: 0} # 1 male, 2 female
+    age_months: {type: integer, min: 0, max: 71, max_missing: 0, label: Age, unit: months}
+    sex: {type: binary, levels: [1, 2], max_missing: 0, label: Sex, unit: "1 male, 2 female"}
     # 1 Mexican American, 2 other Hispanic, 3 NH white, 4 NH black, 5 other
-    race_ethnicity: {type: nominal, levels: [1, 2, 3, 4, 5], max_missing: 0}
-    born_in_us: {type: binary, levels: [0, 1], max_missing: 0.15}
-    exam_season: {type: binary, levels: [1, 2], max_missing: 0} # 1 Nov-Apr, 2 May-Oct
+    race_ethnicity:
+      {type: nominal, levels: [1, 2, 3, 4, 5], max_missing: 0,
+       label: Race and ethnicity,
+       unit: "1 Mexican American, 2 other Hispanic, 3 white, 4 black, 5 other"}
+    born_in_us: {type: binary, levels: [0, 1], max_missing: 0.15, label: Born in the US}
+    exam_season:
+      {type: binary, levels: [1, 2], max_missing: 0,
+       label: Season of examination, unit: "1 Nov-Apr, 2 May-Oct"}
     # Anthropometry
-    weight_kg: {type: number, min: 1, max: 60, max_missing: 0.15}
-    lenhei_cm: {type: number, min: 35, max: 150, max_missing: 0.15}
+    weight_kg: {type: number, min: 1, max: 60, max_missing: 0.15, label: Weight, unit: kg}
+    lenhei_cm:
+      {type: number, min: 35, max: 150, max_missing: 0.15, label: Length or height, unit: cm}
     recumbent_length_cm: {type: number, min: 35, max: 130, max_missing: 0.4}
     standing_height_cm: {type: number, min: 65, max: 150, max_missing: 0.6}
     # Measurement quality
@@ -68,80 +74,130 @@ data:
     parent_weight_opinion: {type: nominal, levels: [1, 2, 3], max_missing: 0.7}
     told_overweight: {type: binary, levels: [0, 1], max_missing: 0.55}
     # Household
-    family_interview_spanish: {type: binary, levels: [0, 1], max_missing: 0.3}
-    household_size: {type: integer, min: 1, max: 7, max_missing: 0}
-    family_size: {type: integer, min: 1, max: 7, max_missing: 0.4}
+    family_interview_spanish:
+      {type: binary, levels: [0, 1], max_missing: 0.3, label: Interviewed in Spanish}
+    household_size:
+      {type: integer, min: 1, max: 7, max_missing: 0, label: Household size, unit: people}
+    family_size: {type: integer, min: 1, max: 7, max_missing: 0.4, label: Family size, unit: people}
     household_children_0_5: {type: integer, min: 0, max: 3, max_missing: 0.75}
     household_children_6_17: {type: integer, min: 0, max: 3, max_missing: 0.75}
     household_adults_60plus: {type: integer, min: 0, max: 2, max_missing: 0.75}
-    head_sex: {type: binary, levels: [1, 2], max_missing: 0.15} # 1 male, 2 female
-    head_age_years: {type: integer, min: 14, max: 80, max_missing: 0.25}
-    # 1 <20, 2 20-39, 3 40-59, 4 60+
-    head_age_group: {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0}
+    head_sex:
+      {type: binary, levels: [1, 2], max_missing: 0.15,
+       label: Household head's sex, unit: "1 male, 2 female"}
+    head_age_years:
+      {type: integer, min: 14, max: 80, max_missing: 0.25, label: Household head's age, unit: years}
+    head_age_group:
+      {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0,
+       label: Household head's age group, unit: "1 under 20, 2 20-39, 3 40-59, 4 older"}
     # 1 less than high school, 2 high school or some college, 3 college graduate
-    head_education: {type: ordinal, levels: [1, 2, 3], max_missing: 0.15}
+    head_education:
+      {type: ordinal, levels: [1, 2, 3], max_missing: 0.15,
+       label: Household head's education, unit: 1 below high school to 3 degree}
     # 1 less than high school, 2 high school or some college, 3 college graduate
-    head_spouse_education: {type: ordinal, levels: [1, 2, 3], max_missing: 0.55}
-    # 1 married/partner, 2 widowed/divorced/separated, 3 never married
-    head_marital_status: {type: nominal, levels: [1, 2, 3], max_missing: 0.15}
-    head_born_in_us: {type: binary, levels: [0, 1], max_missing: 0.3}
-    smoking_inside_home: {type: binary, levels: [0, 1], max_missing: 0.15}
+    head_spouse_education:
+      {type: ordinal, levels: [1, 2, 3], max_missing: 0.55,
+       label: Spouse's education, unit: 1 below high school to 3 degree}
+    head_marital_status:
+      {type: nominal, levels: [1, 2, 3], max_missing: 0.15,
+       label: Household head's marital status, unit: "1 partnered, 2 formerly married, 3 never married"}
+    head_born_in_us:
+      {type: binary, levels: [0, 1], max_missing: 0.3, label: Household head born in the US}
+    smoking_inside_home:
+      {type: binary, levels: [0, 1], max_missing: 0.15, label: Smoking in the home}
     # Socioeconomic
-    income_poverty_ratio: {type: number, min: 0, max: 5, max_missing: 0.2}
+    income_poverty_ratio:
+      {type: number, min: 0, max: 5, max_missing: 0.2, label: Income-to-poverty ratio}
     # 1 <5k, 2 5-10k, 3 10-15k, 4 15-20k, 5 20-25k, 6 25-35k, 7 35-45k, 8 45-55k, 9 55-65k, 10
     # 65-75k, 11 75k+
     household_income_band:
-      {type: ordinal, levels: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11], max_missing: 0.25}
-    monthly_poverty_index: {type: number, min: 0, max: 5, max_missing: 0.55}
-    income_from_wages: {type: binary, levels: [0, 1], max_missing: 0.55}
-    income_from_cash_assistance: {type: binary, levels: [0, 1], max_missing: 0.55}
-    rooms_in_home: {type: integer, min: 1, max: 12, max_missing: 0.15}
-    home_tenure: {type: nominal, levels: [1, 2, 3], max_missing: 0.2} # 1 owned, 2 rented, 3 other
+      {type: ordinal, levels: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11], max_missing: 0.25,
+       label: Annual income band, unit: 1 lowest to 11 highest}
+    monthly_poverty_index:
+      {type: number, min: 0, max: 5, max_missing: 0.55, label: Monthly poverty index}
+    income_from_wages: {type: binary, levels: [0, 1], max_missing: 0.55, label: Income from wages}
+    income_from_cash_assistance:
+      {type: binary, levels: [0, 1], max_missing: 0.55, label: Income from cash assistance}
+    rooms_in_home: {type: integer, min: 1, max: 12, max_missing: 0.15, label: Rooms in the home}
+    home_tenure:
+      {type: nominal, levels: [1, 2, 3], max_missing: 0.2,
+       label: Housing, unit: "1 owned, 2 rented, 3 other"}
     # 1 full, 2 marginal, 3 low, 4 very low
-    household_food_security: {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0.2}
-    # 1 best to 4 worst
-    child_food_security: {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0.2}
-    emergency_food: {type: binary, levels: [0, 1], max_missing: 0.35}
-    household_wic: {type: binary, levels: [0, 1], max_missing: 0.3}
-    food_stamps_ever: {type: binary, levels: [0, 1], max_missing: 0.55}
-    grocery_spend_usd: {type: integer, min: 0, max: 8400, max_missing: 0.55}
-    eating_out_spend_usd: {type: integer, min: 0, max: 8400, max_missing: 0.55}
+    household_food_security:
+      {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0.2,
+       label: Household food security, unit: 1 full to 4 very low}
+    child_food_security:
+      {type: ordinal, levels: [1, 2, 3, 4], max_missing: 0.2,
+       label: Child food security, unit: 1 best to 4 worst}
+    emergency_food:
+      {type: binary, levels: [0, 1], max_missing: 0.35, label: "Emergency food, past year"}
+    household_wic:
+      {type: binary, levels: [0, 1], max_missing: 0.3, label: "WIC benefits, past year"}
+    food_stamps_ever: {type: binary, levels: [0, 1], max_missing: 0.55, label: Ever had food stamps}
+    grocery_spend_usd:
+      {type: integer, min: 0, max: 8400, max_missing: 0.55,
+       label: Spending on groceries, unit: USD in 30 days}
+    eating_out_spend_usd:
+      {type: integer, min: 0, max: 8400, max_missing: 0.55,
+       label: Spending on eating out, unit: USD in 30 days}
     # Health
-    insured: {type: binary, levels: [0, 1], max_missing: 0.15}
-    uninsured_gap_last_year: {type: binary, levels: [0, 1], max_missing: 0.2}
+    insured: {type: binary, levels: [0, 1], max_missing: 0.15, label: Health insurance}
+    uninsured_gap_last_year:
+      {type: binary, levels: [0, 1], max_missing: 0.2, label: "Insurance gap, past year"}
     mobility_limitation: {type: binary, levels: [0, 1], max_missing: 0.65}
     early_intervention: {type: binary, levels: [0, 1], max_missing: 0.75}
-    # 1 excellent to 5 poor
-    general_health: {type: ordinal, levels: [1, 2, 3, 4, 5], max_missing: 0.15}
-    usual_care_place: {type: binary, levels: [0, 1], max_missing: 0.15}
+    general_health:
+      {type: ordinal, levels: [1, 2, 3, 4, 5], max_missing: 0.15,
+       label: General health, unit: 1 excellent to 5 poor}
+    usual_care_place: {type: binary, levels: [0, 1], max_missing: 0.15, label: Usual place of care}
     # 0 none, 1 one, 2 2-3, 3 4-9, 4 10-12, 5 13+
-    healthcare_visits_band: {type: ordinal, levels: [0, 1, 2, 3, 4, 5], max_missing: 0.2}
-    hospitalised_last_year: {type: binary, levels: [0, 1], max_missing: 0.2}
-    asthma_ever: {type: binary, levels: [0, 1], max_missing: 0.4}
-    anaemia_treatment: {type: binary, levels: [0, 1], max_missing: 0.4}
-    # 1 three or more doses, 2 fewer, 3 none
-    hepatitis_b_doses: {type: ordinal, levels: [1, 2, 3], max_missing: 0.25}
+    healthcare_visits_band:
+      {type: ordinal, levels: [0, 1, 2, 3, 4, 5], max_missing: 0.2,
+       label: "Care visits, past year", unit: 0 none to 5 over twelve}
+    hospitalised_last_year:
+      {type: binary, levels: [0, 1], max_missing: 0.2, label: "Hospital stay, past year"}
+    asthma_ever: {type: binary, levels: [0, 1], max_missing: 0.4, label: Ever had asthma}
+    anaemia_treatment:
+      {type: binary, levels: [0, 1], max_missing: 0.4, label: Recent anaemia treatment}
+    hepatitis_b_doses:
+      {type: ordinal, levels: [1, 2, 3], max_missing: 0.25,
+       label: Hepatitis B vaccine, unit: "1 three doses or more, 2 fewer, 3 none"}
     haemoglobin_g_dl: {type: number, min: 3, max: 22, max_missing: 0.6}
     # Birth
-    mother_age_at_birth: {type: integer, min: 14, max: 45, max_missing: 0.2}
-    mother_smoked_pregnancy: {type: binary, levels: [0, 1], max_missing: 0.2}
-    birth_weight_g: {type: integer, min: 400, max: 6500, max_missing: 0.15}
-    newborn_special_care: {type: binary, levels: [0, 1], max_missing: 0.65}
-    mother_wic_pregnancy: {type: binary, levels: [0, 1], max_missing: 0.55}
+    mother_age_at_birth:
+      {type: integer, min: 14, max: 45, max_missing: 0.2,
+       label: Mother's age at the birth, unit: years}
+    mother_smoked_pregnancy:
+      {type: binary, levels: [0, 1], max_missing: 0.2, label: Smoking in pregnancy}
+    birth_weight_g:
+      {type: integer, min: 400, max: 6500, max_missing: 0.15, label: Birth weight, unit: g}
+    newborn_special_care:
+      {type: binary, levels: [0, 1], max_missing: 0.65, label: Special care as a newborn}
+    mother_wic_pregnancy:
+      {type: binary, levels: [0, 1], max_missing: 0.55, label: WIC benefits in pregnancy}
     # Feeding
-    ever_breastfed: {type: binary, levels: [0, 1], max_missing: 0.15}
-    still_breastfeeding: {type: binary, levels: [0, 1], max_missing: 0.45}
-    age_stopped_breastfeeding_days: {type: integer, min: 0, max: 2000, max_missing: 0.55}
-    ever_formula: {type: binary, levels: [0, 1], max_missing: 0.15}
-    age_first_formula_days: {type: integer, min: 0, max: 1000, max_missing: 0.25}
-    still_formula: {type: binary, levels: [0, 1], max_missing: 0.25}
-    age_stopped_formula_days: {type: integer, min: 0, max: 2000, max_missing: 0.5}
+    ever_breastfed: {type: binary, levels: [0, 1], max_missing: 0.15, label: Ever breastfed}
+    still_breastfeeding: {type: binary, levels: [0, 1], max_missing: 0.45, label: Still breastfed}
+    age_stopped_breastfeeding_days:
+      {type: integer, min: 0, max: 2000, max_missing: 0.55,
+       label: Age at last breastfeeding, unit: days}
+    ever_formula: {type: binary, levels: [0, 1], max_missing: 0.15, label: Ever fed formula}
+    age_first_formula_days:
+      {type: integer, min: 0, max: 1000, max_missing: 0.25, label: Age at first formula, unit: days}
+    still_formula: {type: binary, levels: [0, 1], max_missing: 0.25, label: Still fed formula}
+    age_stopped_formula_days:
+      {type: integer, min: 0, max: 2000, max_missing: 0.5, label: Age at last formula, unit: days}
     age_first_other_food_days: {type: integer, min: 0, max: 2000, max_missing: 0.65}
-    age_first_daily_solids_days: {type: integer, min: 0, max: 1500, max_missing: 0.7}
-    started_milk: {type: binary, levels: [0, 1], max_missing: 0.2}
-    age_first_milk_days: {type: integer, min: 0, max: 3000, max_missing: 0.4}
+    age_first_daily_solids_days:
+      {type: integer, min: 0, max: 1500, max_missing: 0.7,
+       label: Age at first daily solids, unit: days}
+    started_milk: {type: binary, levels: [0, 1], max_missing: 0.2, label: Ever fed milk}
+    age_first_milk_days:
+      {type: integer, min: 0, max: 3000, max_missing: 0.4, label: Age at first milk, unit: days}
     # 0 never, 1 rarely, 2 sometimes, 3 daily
-    milk_frequency: {type: ordinal, levels: [0, 1, 2, 3], max_missing: 0.6}
+    milk_frequency:
+      {type: ordinal, levels: [0, 1, 2, 3], max_missing: 0.6,
+       label: Milk drinking, unit: 0 never to 3 daily}
     meals_away_per_week: {type: integer, min: 0, max: 22, max_missing: 0.7}
     fast_food_meals_per_week: {type: integer, min: 0, max: 22, max_missing: 0.8}
     ready_to_eat_per_month: {type: integer, min: 0, max: 150, max_missing: 0.7}
@@ -152,27 +208,42 @@ data:
     computer_hours: {type: number, min: 0, max: 5, max_missing: 0.6}
     active_days_per_week: {type: integer, min: 0, max: 7, max_missing: 0.8}
     # Diet, from one 24-hour recall
-    diet_energy_kcal: {type: number, min: 0, max: 6000, max_missing: 0.3}
-    diet_protein_g: {type: number, min: 0, max: 300, max_missing: 0.3}
-    diet_carbohydrate_g: {type: number, min: 0, max: 1000, max_missing: 0.3}
-    diet_sugars_g: {type: number, min: 0, max: 800, max_missing: 0.3}
-    diet_fibre_g: {type: number, min: 0, max: 100, max_missing: 0.3}
-    diet_fat_g: {type: number, min: 0, max: 300, max_missing: 0.3}
-    diet_saturated_fat_g: {type: number, min: 0, max: 150, max_missing: 0.3}
-    diet_monounsaturated_fat_g: {type: number, min: 0, max: 150, max_missing: 0.3}
-    diet_polyunsaturated_fat_g: {type: number, min: 0, max: 80, max_missing: 0.3}
-    diet_cholesterol_mg: {type: number, min: 0, max: 2000, max_missing: 0.3}
-    diet_calcium_mg: {type: number, min: 0, max: 8000, max_missing: 0.3}
-    diet_iron_mg: {type: number, min: 0, max: 150, max_missing: 0.3}
-    diet_zinc_mg: {type: number, min: 0, max: 80, max_missing: 0.3}
-    diet_sodium_mg: {type: number, min: 0, max: 20000, max_missing: 0.3}
-    diet_potassium_mg: {type: number, min: 0, max: 15000, max_missing: 0.3}
-    diet_vitamin_a_mcg: {type: number, min: 0, max: 15000, max_missing: 0.3}
-    diet_vitamin_c_mg: {type: number, min: 0, max: 2000, max_missing: 0.3}
-    diet_folate_mcg: {type: number, min: 0, max: 3000, max_missing: 0.3}
-    diet_caffeine_mg: {type: number, min: 0, max: 500, max_missing: 0.3}
-    diet_number_of_foods: {type: number, min: 0, max: 60, max_missing: 0.25}
-    diet_plain_water_g: {type: number, min: 0, max: 6000, max_missing: 0.45}
+    diet_energy_kcal:
+      {type: number, min: 0, max: 6000, max_missing: 0.3, label: Energy intake, unit: kcal/day}
+    diet_protein_g: {type: number, min: 0, max: 300, max_missing: 0.3, label: Protein, unit: g/day}
+    diet_carbohydrate_g:
+      {type: number, min: 0, max: 1000, max_missing: 0.3, label: Carbohydrate, unit: g/day}
+    diet_sugars_g: {type: number, min: 0, max: 800, max_missing: 0.3, label: Sugars, unit: g/day}
+    diet_fibre_g: {type: number, min: 0, max: 100, max_missing: 0.3, label: Fibre, unit: g/day}
+    diet_fat_g: {type: number, min: 0, max: 300, max_missing: 0.3, label: Total fat, unit: g/day}
+    diet_saturated_fat_g:
+      {type: number, min: 0, max: 150, max_missing: 0.3, label: Saturated fat, unit: g/day}
+    diet_monounsaturated_fat_g:
+      {type: number, min: 0, max: 150, max_missing: 0.3, label: Monounsaturated fat, unit: g/day}
+    diet_polyunsaturated_fat_g:
+      {type: number, min: 0, max: 80, max_missing: 0.3, label: Polyunsaturated fat, unit: g/day}
+    diet_cholesterol_mg:
+      {type: number, min: 0, max: 2000, max_missing: 0.3, label: Cholesterol, unit: mg/day}
+    diet_calcium_mg:
+      {type: number, min: 0, max: 8000, max_missing: 0.3, label: Calcium, unit: mg/day}
+    diet_iron_mg: {type: number, min: 0, max: 150, max_missing: 0.3, label: Iron, unit: mg/day}
+    diet_zinc_mg: {type: number, min: 0, max: 80, max_missing: 0.3, label: Zinc, unit: mg/day}
+    diet_sodium_mg:
+      {type: number, min: 0, max: 20000, max_missing: 0.3, label: Sodium, unit: mg/day}
+    diet_potassium_mg:
+      {type: number, min: 0, max: 15000, max_missing: 0.3, label: Potassium, unit: mg/day}
+    diet_vitamin_a_mcg:
+      {type: number, min: 0, max: 15000, max_missing: 0.3, label: Vitamin A, unit: µg RAE/day}
+    diet_vitamin_c_mg:
+      {type: number, min: 0, max: 2000, max_missing: 0.3, label: Vitamin C, unit: mg/day}
+    diet_folate_mcg:
+      {type: number, min: 0, max: 3000, max_missing: 0.3, label: Folate, unit: µg/day}
+    diet_caffeine_mg:
+      {type: number, min: 0, max: 500, max_missing: 0.3, label: Caffeine, unit: mg/day}
+    diet_number_of_foods:
+      {type: number, min: 0, max: 60, max_missing: 0.25, label: Foods eaten in a day}
+    diet_plain_water_g:
+      {type: number, min: 0, max: 6000, max_missing: 0.45, label: Plain water, unit: g/day}
 
 predictors:
   primary:

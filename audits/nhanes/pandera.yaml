@@ -34,15 +34,19 @@ columns:
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 150000.0
   age_months:
+    description: Age, months
     dtype: Int64
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 71.0
   sex:
+    description: Sex, 1 male, 2 female
     isin:
     - 1
     - 2
   race_ethnicity:
+    description: Race and ethnicity, 1 Mexican American, 2 other Hispanic, 3 white,
+      4 black, 5 other
     isin:
     - 1
     - 2
@@ -50,21 +54,25 @@ columns:
     - 4
     - 5
   born_in_us:
+    description: Born in the US
     nullable: true
     isin:
     - 0
     - 1
   exam_season:
+    description: Season of examination, 1 Nov-Apr, 2 May-Oct
     isin:
     - 1
     - 2
   weight_kg:
+    description: Weight, kg
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 1.0
     less_than_or_equal_to: 60.0
   lenhei_cm:
+    description: Length or height, cm
     dtype: float64
     nullable: true
     coerce: true
@@ -160,16 +168,19 @@ columns:
     - 0
     - 1
   family_interview_spanish:
+    description: Interviewed in Spanish
     nullable: true
     isin:
     - 0
     - 1
   household_size:
+    description: Household size, people
     dtype: Int64
     coerce: true
     greater_than_or_equal_to: 1.0
     less_than_or_equal_to: 7.0
   family_size:
+    description: Family size, people
     dtype: Int64
     nullable: true
     coerce: true
@@ -194,57 +205,68 @@ columns:
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 2.0
   head_sex:
+    description: Household head's sex, 1 male, 2 female
     nullable: true
     isin:
     - 1
     - 2
   head_age_years:
+    description: Household head's age, years
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 14.0
     less_than_or_equal_to: 80.0
   head_age_group:
+    description: Household head's age group, 1 under 20, 2 20-39, 3 40-59, 4 older
     isin:
     - 1
     - 2
     - 3
     - 4
   head_education:
+    description: Household head's education, 1 below high school to 3 degree
     nullable: true
     isin:
     - 1
     - 2
     - 3
   head_spouse_education:
+    description: Spouse's education, 1 below high school to 3 degree
     nullable: true
     isin:
     - 1
     - 2
     - 3
   head_marital_status:
+    description: Household head's marital status, 1 partnered, 2 formerly married,
+      3 never married
     nullable: true
     isin:
     - 1
     - 2
     - 3
   head_born_in_us:
+    description: Household head born in the US
     nullable: true
     isin:
     - 0
     - 1
   smoking_inside_home:
+    description: Smoking in the home
     nullable: true
     isin:
     - 0
     - 1
   income_poverty_ratio:
+    description: Income-to-poverty ratio
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 5.0
   household_income_band:
+    description: Annual income band, 1 lowest to 11 highest
     nullable: true
     isin:
     - 1
@@ -259,34 +281,40 @@ columns:
     - 10
     - 11
   monthly_poverty_index:
+    description: Monthly poverty index
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 5.0
   income_from_wages:
+    description: Income from wages
     nullable: true
     isin:
     - 0
     - 1
   income_from_cash_assistance:
+    description: Income from cash assistance
     nullable: true
     isin:
     - 0
     - 1
   rooms_in_home:
+    description: Rooms in the home
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 1.0
     less_than_or_equal_to: 12.0
   home_tenure:
+    description: Housing, 1 owned, 2 rented, 3 other
     nullable: true
     isin:
     - 1
     - 2
     - 3
   household_food_security:
+    description: Household food security, 1 full to 4 very low
     nullable: true
     isin:
     - 1
@@ -294,6 +322,7 @@ columns:
     - 3
     - 4
   child_food_security:
+    description: Child food security, 1 best to 4 worst
     nullable: true
     isin:
     - 1
@@ -301,38 +330,45 @@ columns:
     - 3
     - 4
   emergency_food:
+    description: Emergency food, past year
     nullable: true
     isin:
     - 0
     - 1
   household_wic:
+    description: WIC benefits, past year
     nullable: true
     isin:
     - 0
     - 1
   food_stamps_ever:
+    description: Ever had food stamps
     nullable: true
     isin:
     - 0
     - 1
   grocery_spend_usd:
+    description: Spending on groceries, USD in 30 days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 8400.0
   eating_out_spend_usd:
+    description: Spending on eating out, USD in 30 days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 8400.0
   insured:
+    description: Health insurance
     nullable: true
     isin:
     - 0
     - 1
   uninsured_gap_last_year:
+    description: Insurance gap, past year
     nullable: true
     isin:
     - 0
@@ -348,6 +384,7 @@ columns:
     - 0
     - 1
   general_health:
+    description: General health, 1 excellent to 5 poor
     nullable: true
     isin:
     - 1
@@ -356,11 +393,13 @@ columns:
     - 4
     - 5
   usual_care_place:
+    description: Usual place of care
     nullable: true
     isin:
     - 0
     - 1
   healthcare_visits_band:
+    description: Care visits, past year, 0 none to 5 over twelve
     nullable: true
     isin:
     - 0
@@ -370,21 +409,25 @@ columns:
     - 4
     - 5
   hospitalised_last_year:
+    description: Hospital stay, past year
     nullable: true
     isin:
     - 0
     - 1
   asthma_ever:
+    description: Ever had asthma
     nullable: true
     isin:
     - 0
     - 1
   anaemia_treatment:
+    description: Recent anaemia treatment
     nullable: true
     isin:
     - 0
     - 1
   hepatitis_b_doses:
+    description: Hepatitis B vaccine, 1 three doses or more, 2 fewer, 3 none
     nullable: true
     isin:
     - 1
@@ -397,65 +440,77 @@ columns:
     greater_than_or_equal_to: 3.0
     less_than_or_equal_to: 22.0
   mother_age_at_birth:
+    description: Mother's age at the birth, years
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 14.0
     less_than_or_equal_to: 45.0
   mother_smoked_pregnancy:
+    description: Smoking in pregnancy
     nullable: true
     isin:
     - 0
     - 1
   birth_weight_g:
+    description: Birth weight, g
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 400.0
     less_than_or_equal_to: 6500.0
   newborn_special_care:
+    description: Special care as a newborn
     nullable: true
     isin:
     - 0
     - 1
   mother_wic_pregnancy:
+    description: WIC benefits in pregnancy
     nullable: true
     isin:
     - 0
     - 1
   ever_breastfed:
+    description: Ever breastfed
     nullable: true
     isin:
     - 0
     - 1
   still_breastfeeding:
+    description: Still breastfed
     nullable: true
     isin:
     - 0
     - 1
   age_stopped_breastfeeding_days:
+    description: Age at last breastfeeding, days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 2000.0
   ever_formula:
+    description: Ever fed formula
     nullable: true
     isin:
     - 0
     - 1
   age_first_formula_days:
+    description: Age at first formula, days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 1000.0
   still_formula:
+    description: Still fed formula
     nullable: true
     isin:
     - 0
     - 1
   age_stopped_formula_days:
+    description: Age at last formula, days
     dtype: Int64
     nullable: true
     coerce: true
@@ -468,23 +523,27 @@ columns:
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 2000.0
   age_first_daily_solids_days:
+    description: Age at first daily solids, days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 1500.0
   started_milk:
+    description: Ever fed milk
     nullable: true
     isin:
     - 0
     - 1
   age_first_milk_days:
+    description: Age at first milk, days
     dtype: Int64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 3000.0
   milk_frequency:
+    description: Milk drinking, 0 never to 3 daily
     nullable: true
     isin:
     - 0
@@ -539,126 +598,147 @@ columns:
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 7.0
   diet_energy_kcal:
+    description: Energy intake, kcal/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 6000.0
   diet_protein_g:
+    description: Protein, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 300.0
   diet_carbohydrate_g:
+    description: Carbohydrate, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 1000.0
   diet_sugars_g:
+    description: Sugars, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 800.0
   diet_fibre_g:
+    description: Fibre, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 100.0
   diet_fat_g:
+    description: Total fat, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 300.0
   diet_saturated_fat_g:
+    description: Saturated fat, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 150.0
   diet_monounsaturated_fat_g:
+    description: Monounsaturated fat, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 150.0
   diet_polyunsaturated_fat_g:
+    description: Polyunsaturated fat, g/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 80.0
   diet_cholesterol_mg:
+    description: Cholesterol, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 2000.0
   diet_calcium_mg:
+    description: Calcium, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 8000.0
   diet_iron_mg:
+    description: Iron, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 150.0
   diet_zinc_mg:
+    description: Zinc, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 80.0
   diet_sodium_mg:
+    description: Sodium, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 20000.0
   diet_potassium_mg:
+    description: Potassium, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 15000.0
   diet_vitamin_a_mcg:
+    description: Vitamin A, µg RAE/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 15000.0
   diet_vitamin_c_mg:
+    description: Vitamin C, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 2000.0
   diet_folate_mcg:
+    description: Folate, µg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 3000.0
   diet_caffeine_mg:
+    description: Caffeine, mg/day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 500.0
   diet_number_of_foods:
+    description: Foods eaten in a day
     dtype: float64
     nullable: true
     coerce: true
     greater_than_or_equal_to: 0.0
     less_than_or_equal_to: 60.0
   diet_plain_water_g:
+    description: Plain water, g/day
     dtype: float64
     nullable: true
     coerce: true
