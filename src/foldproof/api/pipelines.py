@@ -19,7 +19,7 @@ from foldproof.probes.scans import scan
 from foldproof.record.record import Record
 from foldproof.runner.assessment import assess
 from foldproof.runner.pipelines.inputs import Data, read_data, read_folds
-from foldproof.runner.pipelines.kinds import located
+from foldproof.runner.pipelines.kinds import is_model, located
 from foldproof.runner.pipelines.producer import Producer
 from foldproof.spec.reporting import Waiver
 
@@ -63,12 +63,13 @@ def audit_pipeline(
         forbidden=tuple(map(str, data.forbidden)),
         waivers=[Waiver(rule=r, scope="all", reason=why) for r, why in (waivers or {}).items()],
     )
-    _scan(record, data)
-    predicts = hasattr(estimator, "predict")
+    # A stack with the default meta-learner has no `predict` until it is fitted.
+    predicts = hasattr(estimator, "predict") or is_model(estimator)
     producer = Producer(
         estimator if predicts else _completed(estimator, data), data, folds, place, seed
     )
     predictions = producer.fill(record, examples)
+    _scan(record, data)
     if predicts:
         facts = {"groups": data.facts.groups, "synthetic": data.facts.synthetic}
         record.tables = assess(predictions, data.target, resamples=RESAMPLES, seed=seed, **facts)
@@ -100,7 +101,10 @@ def _problems(
 
 
 def _scan(record: Record, data: Data) -> None:
-    table = data.table.drop(columns=list(data.forbidden)).rename(columns=str).reset_index(drop=True)
+    """Only columns that reach a model or a selector count: X may hold ids, or the outcome."""
+    reached = {c for s in record.steps.values() if s.kind in ("fit", "select") for c in s.columns}
+    table = data.table.rename(columns=str).reset_index(drop=True)
+    table = table[[name for name in table if name in reached] or list(table)]
     scan(record, table, data.codes, np.arange(len(table)))
 
 

@@ -33,10 +33,11 @@ def _conflicts(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
     found: list[tuple[set[Claim], bool]] = []
     for family in _families(matrices, claims):
         told = any(few <= {*family.claims} and whole <= family.whole for few, whole in found)
-        if family.claims and not told and not matrices.feasible(family.claims, whole=family.whole):
+        if family.claims and not told and matrices.refuted(family.claims, whole=family.whole):
             few = _minimal(matrices, family)
             found.append((set(few), family.whole))
-            yield Check(RULE, tuple(few), _explained(matrices, few, family.whole))
+            told_as = _explained(matrices, few, family.whole)
+            yield Check(RULE, tuple(few), _predictions(matrices, family.claims) + told_as)
     if found:
         return
     rest = sorted(claims, key=lambda claim: metric_of(claim) in ("n", "support"))
@@ -44,7 +45,7 @@ def _conflicts(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
         few = _minimal(matrices, _Family(rest))
         yield Check(RULE, tuple(few), _explained(matrices, few, True))
         rest = [claim for claim in rest if claim is not few[0]]
-        if matrices.feasible(rest):
+        if not matrices.refuted(rest, whole=True):
             return
 
 
@@ -79,7 +80,7 @@ def _minimal(matrices: Matrices, family: _Family) -> list[Claim]:
     kept = list(family.claims)
     for claim in reversed(family.claims):
         rest = [other for other in kept if other is not claim]
-        if not matrices.feasible(rest, whole=family.whole):
+        if matrices.refuted(rest, whole=family.whole):
             kept = rest
     return kept
 
@@ -88,9 +89,6 @@ def _explained(matrices: Matrices, few: list[Claim], whole: bool) -> str:
     first, others = few[0], few[1:]
     if not others:
         return f"{first} is out of range"
-    if sum(metric_of(claim) == "precision" for claim in few) == len(matrices.classes) > 2:
-        if predictions := _predictions(matrices, few):
-            return predictions
     given = "; ".join(map(str, others)) if len(others) <= 3 else _kinds(others)
     return f"{first} {_allowed(matrices, first, others, whole)}, given {given}"
 
@@ -111,7 +109,7 @@ def _allowed(matrices: Matrices, claim: Claim, others: list[Claim], whole: bool)
         edge = printed.value + sign * (steps * step + half)
         low, high = (edge, printed.high) if sign < 0 else (printed.low, edge)
         probe.printed = replace(printed, low=low, high=high)
-        return matrices.feasible([probe, *others], whole=whole)
+        return not matrices.refuted([probe, *others], whole=whole)
 
     far = int(max(len(matrices.classes), *(c.printed.value for c in (claim, *others))) / step) + 1
     sides = [sign for sign in (-1, 1) if reaches(far, sign)]
@@ -125,9 +123,9 @@ def _allowed(matrices: Matrices, claim: Claim, others: list[Claim], whole: bool)
     return f"can be at most {bound}" if sides[0] < 0 else f"must be at least {bound}"
 
 
-def _predictions(matrices: Matrices, few: list[Claim]) -> str:
+def _predictions(matrices: Matrices, claims: list[Claim]) -> str:
     """Each class's correct rows, over its precision, is how often it was predicted."""
-    figures = {(metric_of(claim), matrices.class_of(claim)): claim.printed for claim in few}
+    figures = {(metric_of(claim), matrices.class_of(claim)): claim.printed for claim in claims}
     least = most = rows = 0.0
     for i in range(len(matrices.classes)):
         precision, recall, support = (
@@ -138,7 +136,5 @@ def _predictions(matrices: Matrices, few: list[Claim]) -> str:
         least += support.value * recall.low / precision.high
         most += support.value * recall.high / precision.low
         rows += support.value
-    return (
-        f"no confusion matrix gives the precisions of {few[0].where}: with the recalls and supports"
-        f" they imply {least:,.0f} to {most:,.0f} predictions, for {rows:,.0f} rows"
-    )
+    implied = f"{least:,.0f} to {most:,.0f} predictions for {rows:,.0f} rows"
+    return "" if least <= rows <= most else f"the precisions imply {implied}: "

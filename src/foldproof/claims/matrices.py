@@ -14,6 +14,8 @@ from foldproof.claims.claim import Claim
 from foldproof.claims.printed import Printed
 
 SECONDS = 10.0
+# How far to search when a conflict is already proved, and is only being narrowed down.
+BRIEF_NODES = 20
 AVERAGED = ("precision", "recall", "f1", "auc", "ap")
 # Means over rows. With folds of one size, their mean over folds is all but the pooled figure.
 ROW_MEANS = ("accuracy", "weighted_recall", "ordinal_mae")
@@ -47,9 +49,15 @@ class Matrices:
     def class_of(self, claim: Claim) -> int:
         return self.classes.index(claim.quantity.of_class or self.classes[-1])
 
-    def feasible(self, claims: Sequence[Claim], *, whole: bool = True) -> bool:
-        """Without `whole`, counts may be fractions, which tests only the figures' proportions."""
-        return _Program(self, claims).solve(whole)
+    def feasible(self, claims: Sequence[Claim]) -> bool:
+        return _Program(self, claims).solve(whole=True)
+
+    def refuted(self, claims: Sequence[Claim], *, whole: bool) -> bool:
+        """By a brief search. Without `whole`, counts may be fractions: only proportions matter."""
+        try:
+            return not _Program(self, claims).solve(whole=whole, node_limit=BRIEF_NODES)
+        except Undecided:
+            return False
 
 
 class _Program:
@@ -74,7 +82,7 @@ class _Program:
         for claim in claims:
             self._add(claim)
 
-    def solve(self, whole: bool) -> bool:
+    def solve(self, *, whole: bool, **limits: int) -> bool:
         cells = np.arange(self.size) < self.k * self.k
         # With no count in sight, some large enough matrix has any proportions at all.
         whole = whole and bool(self.total or self.supports)
@@ -86,7 +94,7 @@ class _Program:
                 constraints=constraints,
                 integrality=cells & whole,
                 bounds=Bounds(0, np.where(cells, np.inf, 1)),
-                options={"time_limit": SECONDS, "presolve": presolve},
+                options={"time_limit": SECONDS, "presolve": presolve, **limits},
             )
             if result.success:
                 return True

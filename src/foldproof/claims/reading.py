@@ -164,7 +164,7 @@ class _Reader:
                 and len(classes) != 2
             ):
                 raise ValueError(
-                    f"{metric} of which class? | list it under `classes`, or name an average, such as macro_f1"
+                    f"{metric} of which class? | list it under `classes`, or write macro_{metric}"
                 )
             if metric in ("n", "support"):  # These are the sample's, whichever model is scored.
                 quantity = replace(quantity, model="", predictor_set="", pooled=True)

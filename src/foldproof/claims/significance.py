@@ -105,5 +105,6 @@ def paired(claims: Claims) -> Iterator[Check]:
             narrowest = max(a.sd.low - b.sd.high, b.sd.low - a.sd.high, 1e-12)
             t = np.array([gaps[1] / narrowest, gaps[0] / widest]) * math.sqrt(folds)
             least, most = 2 * stats.t.sf(t, folds - 1)
-            conflict = f"{claim} must lie between {least:.2g} and {most:.2g}, given {pair[0]} and {pair[1]}"
+            given = f"given {pair[0]} and {pair[1]}"
+            conflict = f"{claim} must lie between {least:.2g} and {most:.2g}, " + given
             yield check(RULE, (claim, *pair), claim.printed.meets(least / 2, most), conflict)

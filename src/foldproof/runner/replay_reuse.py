@@ -13,6 +13,9 @@ import pandas as pd
 
 from foldproof.record.arrays import digest
 from foldproof.runner.building import Builder
+from foldproof.runner.execution.tasks import Task, substitute
+from foldproof.runner.log import Watcher, watching
+from foldproof.runner.tuning import run_trial
 from foldproof.spec.modelling import Model, Step
 
 MOST_KEPT = 1_000
@@ -44,6 +47,29 @@ def reusing(builder: Builder) -> Builder:
             return recall(key, lambda: fit(name, model, tuned, X, y))
 
     return Reusing(**{field.name: getattr(builder, field.name) for field in fields(builder)})
+
+
+class Trials:
+    """A trial on an inner fold is a pure function of the two frames that it is handed."""
+
+    def __init__(self, *, pure: bool) -> None:
+        self.pure = pure
+        self._last: dict[str, tuple[Any, Any, list[tuple[Any, ...]]]] = {}
+
+    def call(self, task: Task, resolve: Callable[[Task], Any], watcher: Watcher) -> Any:
+        if task.function is not run_trial or not self.pure:
+            return task.call(resolve)
+        prepared, _, tried, *_ = substitute(list(task.args), resolve)
+        frames = (prepared.train, prepared.held_out)
+        handed = [_content(frame.X, frame.y) for frame in frames], repr(tried)
+        if task.key not in self._last or self._last[task.key][0] != handed:
+            calls: list[tuple[Any, ...]] = []
+            with watching(lambda *call: calls.append(call)):
+                self._last[task.key] = handed, task.call(resolve), calls
+        _, result, calls = self._last[task.key]
+        for call in calls:
+            watcher(*call)
+        return result
 
 
 def _content(X: pd.DataFrame, y: np.ndarray | None = None) -> tuple[Any, ...]:

@@ -21,13 +21,14 @@ from foldproof.runner.frames import Frame
 from foldproof.runner.imports import imported, instantiate
 from foldproof.runner.log import watching
 from foldproof.runner.partitions import Partition
-from foldproof.runner.replay_reuse import reusing
+from foldproof.runner.replay_reuse import Trials, reusing
 from foldproof.runner.replay_watch import Watch
 from foldproof.runner.study import Study
 from foldproof.runner.workflow import Site, Workflow
 from foldproof.spec.study import Spec
 
 TREES = 5
+EDIT_KINDS = 5
 HELD_OUT_KINDS = ("holdout", "folds", "centres", "later", "external")
 
 Fold = tuple[np.ndarray, np.ndarray]
@@ -77,11 +78,11 @@ def _smaller(spec: Spec) -> Spec:
     spec = quick.shrunk(spec, candidates=2)
     models = {}
     for name, model in spec.models.items():
-        sizes = {
-            n: min(v, TREES) for n, v in model.settings.items() if n in ("n_estimators", "epochs")
-        }
+        sizes = {n: min(v, TREES) for n, v in model.settings.items() if n == "n_estimators"}
         calibrate = model.calibrate and model.calibrate.model_copy(update={"folds": 2})
         changes = {"settings": model.settings | sizes, "calibrate": calibrate}
+        if model.meta == "neural":  # What it is handed is the point, and Keras is slow to load.
+            changes |= {"meta": "regression", "settings": {}}
         models[name] = model.model_copy(update=changes)
     spec = spec.model_copy(
         update={"models": models, "tuning": spec.tuning.model_copy(update={"folds": 2})}
@@ -133,12 +134,16 @@ class _Replayer:
         source = Source(whole.X, whole.outcomes, bool(study.target.classes))
         self.mirrors = find_mirrors(self.surroundings.values, source, rows, fold[1])
         self.statistics = Statistics(source, fold[0], small[0])
+        self._trials = Trials(pure=not made)
         self._first: Watch | None = None
         self._earlier: tuple[Workflow, dict[str, Task]] | None = None
 
     def check(self) -> list[Replay]:
         spec = self.study.spec
-        replays = suite.check_properties(self.scene, seed=spec.seed, examples=spec.leakage.examples)
+        # The sets share the examples, but each gets one of every kind of edit.
+        wanted = spec.leakage.examples
+        examples = max(-(-wanted // len(spec.predictors)), min(wanted, EDIT_KINDS))
+        replays = suite.check_properties(self.scene, seed=spec.seed, examples=examples)
         return suite.with_counterexamples(replays, self._held_statistics())
 
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
@@ -152,10 +157,10 @@ class _Replayer:
             )
         with self.surroundings.copied(mirrored(self.mirrors, scene, table, outcome)):
             if self._earlier:
-                _run(*self._earlier, frame, Watch(self.spec, scene))
+                self._run(*self._earlier, frame, Watch(self.spec, scene))
             # New training outcomes matter to imputers alone.
             trained = outcome.iloc[scene.training].equals(scene.outcome.iloc[scene.training])
-            _run(self.workflow, self.tasks if trained else self._imputing(), frame, watch)
+            self._run(self.workflow, self.tasks if trained else self._imputing(), frame, watch)
             self._first = self._first or watch
             fillers = self._fillers() if table.equals(scene.table) else ()
             return watch.seen + [s for f in fillers for s in f.imputations(scene.outcome, outcome)]
@@ -186,7 +191,7 @@ class _Replayer:
             return False
         with self.surroundings.copied():
             before = self.surroundings.state()
-            _run(self.workflow, self.tasks, self.frame, Watch(self.spec, self.scene))
+            self._run(self.workflow, self.tasks, self.frame, Watch(self.spec, self.scene))
             return self.surroundings.state() != before
 
     def _fillers(self) -> Iterator[Filler]:
@@ -207,16 +212,16 @@ class _Replayer:
                         found, place=key, model=model, predictor_set=self.scene.predictor_set
                     )
 
+    def _run(self, workflow: Workflow, tasks: dict[str, Task], frame: Frame, watch: Watch) -> None:
+        """The tasks were planned once, so their folds hold still whatever the frame's outcomes."""
+        results: dict[str, Any] = {workflow.table.key: frame}
 
-def _run(workflow: Workflow, tasks: dict[str, Task], frame: Frame, watch: Watch) -> None:
-    """The tasks were planned once, so their folds hold still whatever the frame's outcomes."""
-    results: dict[str, Any] = {workflow.table.key: frame}
+        def result(task: Task) -> Any:
+            if task.key not in results:
+                results[task.key] = self._trials.call(task, result, watch)
+            return results[task.key]
 
-    def result(task: Task) -> Any:
-        if task.key not in results:
-            results[task.key] = task.call(result)
-        return results[task.key]
-
-    with watching(watch):
-        for watch.model, task in tasks.items():
-            result(task)
+        with watching(watch):
+            for model, task in tasks.items():
+                watch.model = model
+                result(task)

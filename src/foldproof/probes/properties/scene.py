@@ -84,8 +84,8 @@ def as_numbers(values: Any) -> np.ndarray:
         values = array.reshape(len(array), int(np.prod(array.shape[1:])))
         if values.dtype.kind in "iubf":
             return values.astype(np.float32 if values.dtype == np.float32 else float)
-    frame = pd.DataFrame(values)
-    if all(dtype == np.float64 for dtype in frame.dtypes):
+    frame = values if isinstance(values, pd.DataFrame) else pd.DataFrame(values)
+    if set(frame.dtypes) <= {np.dtype(float)}:
         return frame.to_numpy(dtype=float, copy=True)
     matrix = np.column_stack([_column_as_numbers(column) for _, column in frame.items()])
     return matrix.astype(np.float32) if (frame.dtypes == np.float32).any() else matrix

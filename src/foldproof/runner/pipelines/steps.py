@@ -107,14 +107,26 @@ class FoldSteps:
         handed = pd.factorize(np.asarray(call.y)[real])[0]
         return np.array_equal(handed, pd.factorize(self.data.codes[call.rows[real]])[0])
 
-    def _step(self, kind: StepKind, call: Call, inputs: tuple[str, ...]) -> str:
-        sources = self.source_columns(call)
+    def _place(self, call: Call | None) -> Location:
+        return (
+            kinds.place_of(call.owner, call.method, self._place(call.parent))
+            if call
+            else self.place
+        )
+
+    def _columns(self, kind: StepKind, call: Call, inputs: tuple[str, ...]) -> tuple[str, ...]:
+        data = self.data
+        sources = [None] if kinds.is_container(call.owner) else self.source_columns(call)
         columns = [str(name) for name in sources if name is not None]
+        allowed = [str(n) for n in data.table if n not in (*data.forbidden, data.target.column)]
         if None in sources:
             columns += [name for step in inputs for name in self.steps[step].columns]
-        if kinds.is_custom(call.owner) or kinds.is_container(call.owner) or kind == "transform":
+        if kinds.is_custom(call.owner) or kind == "transform":
             # Such a step may be the one that drops a forbidden column. The replays tell.
-            columns = [name for name in columns if name not in map(str, self.data.forbidden)]
+            columns = [name for name in columns if name not in map(str, data.forbidden)]
+        return _distinct(*(columns or allowed))
+
+    def _step(self, kind: StepKind, call: Call, inputs: tuple[str, ...]) -> str:
         rows, outer = call.rows, call.parent
         while outer and not (rows >= 0).any():  # They are among those of the call around them.
             rows, outer = outer.rows, outer.parent
@@ -122,10 +134,10 @@ class FoldSteps:
             kind,
             type(call.owner).__name__,
             rows[rows >= 0],
-            columns=_distinct(*columns),
+            columns=self._columns(kind, call, inputs),
             outcomes=call.y is not None and kinds.needs_outcomes(call.owner),
             inputs=inputs,
-            place=kinds.place_of(call.owner, call.method, self.place),
+            place=self._place(call),
             generated=int((rows < 0).sum()),
             weighted=kind == "fit" and kinds.is_weighted(call.owner),
         )
@@ -142,7 +154,7 @@ def _key(values: np.ndarray) -> bytes:
 def _has_learned(owner: Any) -> bool:
     learns = kinds.kind_of(owner) != "transform"
     # A vocabulary learned before the split is no leak.
-    vocabulary = type(owner).__name__ in ("OneHotEncoder", "OrdinalEncoder", "LabelEncoder")
+    vocabulary = type(owner).__name__ in ("OneHotEncoder", "OrdinalEncoder")
     return learns and not vocabulary and any(name.endswith("_") for name in vars(owner))
 
 

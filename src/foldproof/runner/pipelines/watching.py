@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from joblib import parallel_config
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import LabelBinarizer, LabelEncoder
 
 from foldproof.probes.properties.scene import as_numbers
 from foldproof.runner.pipelines.kinds import is_container, is_custom
@@ -129,7 +130,8 @@ def _noted(
         return method(*data, **params)
     parent = recorder.current
     X = data[0] if data else params.get("X")
-    if name != _SEARCH and (parent.owner is owner or not hasattr(X, "__len__")):
+    of_rows = hasattr(X, "__len__") and not isinstance(owner, LabelEncoder | LabelBinarizer)
+    if name != _SEARCH and (parent.owner is owner or not of_rows):
         return method(*data, **params)
     call = Call(owner, name, X, data[1] if len(data) > 1 else params.get("y"), parent)
     # A search's trials are told by their scores, and a library's step by what it gives.
