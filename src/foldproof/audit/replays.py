@@ -7,7 +7,7 @@ from typing import Any
 from foldproof.audit.verdict import About, Hit, Verdict
 from foldproof.record.observations import Counterexample
 from foldproof.record.record import Record
-from foldproof.text import counted
+from foldproof.text import counted, listed
 
 
 def counterexamples(record: Record, rule: str) -> Iterator[Counterexample]:
@@ -50,4 +50,8 @@ def with_replays(record: Record, about: About, verdict: Verdict) -> Verdict:
             tried = counted(sum(replay.examples for replay in held), "example")
             rows = counted(max(replay.rows for replay in held), "row")
             reason += f"; the {name} replay held for {tried} on {rows}"
+        found = (example for replay in replays for example in replay.counterexamples)
+        # A replay blames the first step that moves, and learns nothing of those after it.
+        if faults := sorted({example.rule for example in found if not example.training_only}):
+            reason += f"; the {name} replay stopped at {listed(faults)}, which may hide a fault"
     return replace(verdict, reason=reason, undecided=undecided)
