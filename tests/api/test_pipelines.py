@@ -354,6 +354,10 @@ HONEST = {
     "regression": lambda: audit(
         make_pipeline(SimpleImputer(), Ridge()), X=GAPS, y=rng.normal(size=N)
     ),
+    "outcome named after a predictor": lambda: audit(StandardScaler(), y=Y.rename("glucose")),
+    "outcome in X, and dropped": lambda: audit(
+        make_column_transformer((StandardScaler(), list(FULL))), X=FULL.assign(died=Y)
+    ),
     "documents": lambda: audit(TfidfVectorizer(), X=WORDS),
     "sparse": lambda: audit(StandardScaler(with_mean=False), X=sparse.csr_matrix(GAPS.fillna(0))),
     "groups by default": lambda: audit(StandardScaler(), cv=None, groups=np.arange(N) % 50),
@@ -417,6 +421,10 @@ def test_metrics_are_those_of_cross_validation():
     risks = cross_val_predict(model, FULL, Y, cv=2, method="predict_proba")[:, 1]
     auc = audit(model).metrics.query("metric == 'auc'").estimate.item()
     assert auc == pytest.approx(roc_auc_score(Y, risks))
+
+
+def test_the_outcome_left_among_the_predictors():
+    assert "outcome-in-predictors" in faults(audit(StandardScaler(), X=FULL.assign(died=Y)))
 
 
 def test_preprocessing_alone_can_be_audited():

@@ -71,7 +71,7 @@ def audit_pipeline(
     predictions = producer.fill(record, examples)
     _scan(record, data)
     if predicts:
-        facts = {"groups": data.facts.groups, "synthetic": data.facts.synthetic}
+        facts: dict[str, Any] = {"groups": data.facts.groups, "synthetic": data.facts.synthetic}
         record.tables = assess(predictions, data.target, resamples=RESAMPLES, seed=seed, **facts)
     return Result(judge(record, fail_on=fail_on), record)
 

@@ -14,7 +14,7 @@ Row = list[str | None] | str
 
 
 class Source(Section):
-    fingerprint: str | None = Field(None, pattern=r"^sha256:[0-9a-f]{64}$")
+    fingerprint: str | None = Field(default=None, pattern=r"^sha256:[0-9a-f]{64}$")
     rows: PositiveInt | None = None
     """How many rows were analysed."""
     outcome: Label | None = None

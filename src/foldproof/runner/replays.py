@@ -80,7 +80,7 @@ def _smaller(spec: Spec) -> Spec:
     for name, model in spec.models.items():
         sizes = {n: min(v, TREES) for n, v in model.settings.items() if n == "n_estimators"}
         calibrate = model.calibrate and model.calibrate.model_copy(update={"folds": 2})
-        changes = {"settings": model.settings | sizes, "calibrate": calibrate}
+        changes: dict[str, Any] = {"settings": model.settings | sizes, "calibrate": calibrate}
         if model.meta == "neural":  # What it is handed is the point, and Keras is slow to load.
             changes |= {"meta": "regression", "settings": {}}
         models[name] = model.model_copy(update=changes)

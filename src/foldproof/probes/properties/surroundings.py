@@ -25,7 +25,6 @@ from sklearn.base import BaseEstimator
 LIBRARIES = frozenset(
     {"sklearn", "imblearn", "xgboost", "lightgbm", "catboost", "foldproof"}
     | {"numpy", "pandas", "scipy", "joblib"}
-    | sys.stdlib_module_names
 )
 ARRAYS = (np.ndarray, pd.Series, pd.DataFrame)
 MOST_OBJECTS = 50_000
@@ -37,9 +36,11 @@ _RANDOM = (np.random.Generator, np.random.RandomState)
 @cache
 def is_installed(module: str) -> bool:
     """Code from another package. Its globals hold none of the caller's data."""
-    file = Path(getattr(sys.modules.get(module), "__file__", None) or "")
-    folders = (sysconfig.get_path(name) for name in ("purelib", "platlib"))
-    return module.partition(".")[0] in LIBRARIES or any(map(file.is_relative_to, folders))
+    package, file = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", None)
+    if package in LIBRARIES or not file:
+        return package in LIBRARIES or package in sys.stdlib_module_names
+    folders = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+    return module != "__main__" and any(map(Path(file).is_relative_to, folders))
 
 
 @dataclass(frozen=True)

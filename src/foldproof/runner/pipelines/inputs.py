@@ -70,6 +70,7 @@ def read_data(
         problems.append(Problem("synthetic is not a mask", "give True or False for each row"))
     if problems:
         raise InputError(*problems)
+    columns["y"] = _named(columns["y"], table)
     target, codes = _target(estimator, columns["y"])
     facts = RowFacts(len(table))
     if "groups" in columns:
@@ -151,9 +152,16 @@ def _column(name: str, value: Any, table: pd.DataFrame, problems: list[Problem])
     return pd.Series([], dtype=float)
 
 
+def _named(outcome: pd.Series, table: pd.DataFrame) -> pd.Series:
+    """pandas names a result after a column that it came from, which does not make it that one."""
+    name, codes = "y" if outcome.name is None else outcome.name, pd.factorize(outcome)[0]
+    while name in table and not np.array_equal(pd.factorize(table[name])[0], codes):
+        name = "y" if name != "y" and "y" not in table else f"{name}_"
+    return outcome.rename(name)
+
+
 def _target(estimator: Any, outcome: pd.Series) -> tuple[Target, np.ndarray]:
-    name = "y" if outcome.name is None else str(outcome.name)
-    values = outcome.to_numpy()
+    name, values = str(outcome.name), outcome.to_numpy()
     codes, classes = pd.factorize(values, sort=True)
     if len(classes) < 2:
         raise InputError(Problem("y has one value only", "pass outcomes that vary"))

@@ -63,8 +63,13 @@ class Producer:
             everything, columns = np.arange(len(data.table)), steps.source_columns(call)
             rows = fitted_rows(call, columns, data, training, everything)
             name = f"{type(call.owner).__name__}, fitted before the audit,"
-            outcomes = kinds.needs_outcomes(call.owner)
-            steps.add_earlier(kinds.kind_of(call.owner), name, rows, outcomes=outcomes)
+            steps.add_earlier(
+                kinds.kind_of(call.owner),
+                name,
+                rows,
+                columns=tuple(str(column) for column in columns if column is not None),
+                outcomes=kinds.needs_outcomes(call.owner),
+            )
         record.steps |= steps.steps
         searches = [c.owner for c in fitted.walk() if isinstance(c.owner, BaseSearchCV)]
         winners = {search_key(search): search.best_params_ for search in searches}
@@ -95,8 +100,8 @@ class Producer:
         data, (training, held_out) = self.data, self.folds[-1]
         fold = training, held_out[~np.isin(held_out, training)]
         if len(fold[1]) < 2:  # One row at a time is held out, or none.
-            fold = training, held_out[:0] if len(training) < 10 else training[-len(training) // 5 :]
-            fold = training[~np.isin(training, fold[1])], np.unique(fold[1])
+            spare = np.unique(training)[::5]
+            fold = training[~np.isin(training, spare)], spare
         earlier = self.folds[-2][0] if self.remembers and len(self.folds) > 1 else None
         classes = data.codes if data.target.classes else None
         # A step may need more rows than the usual few: many components, neighbours or groups.

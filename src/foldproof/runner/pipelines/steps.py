@@ -72,7 +72,8 @@ class FoldSteps:
 
     def _visit(self, call: Call, inputs: tuple[str, ...]) -> tuple[str, ...]:
         """Records a call and those within it. Gives the steps that its result rests on."""
-        owner, made = call.owner, {}
+        owner = call.owner
+        made: dict[Call, tuple[str, ...]] = {}
         for child in call.children:
             made[child] = self._visit(child, _distinct(*inputs, *_feeding(child, made)))
         inputs = _distinct(*inputs, *(step for steps in made.values() for step in steps))
