@@ -10,8 +10,9 @@ import numpy as np
 
 from foldproof.probes.scans.columns import Column, codes_of
 from foldproof.probes.scans.folds import Sample
-from foldproof.probes.scans.indices import Index, describe_index, fit_index, listed, shapes, terms
+from foldproof.probes.scans.indices import Index, describe_index, fit_index, shapes, terms
 from foldproof.probes.scans.rules import Curve, Tree, fit_curve, fit_lookup, fit_tree
+from foldproof.text import listed
 
 ROWS_PER_CELL = 10
 ROWS_PER_TERM = 5

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from foldproof.probes.scans.columns import Column
 from foldproof.probes.scans.folds import Sample
+from foldproof.text import listed
 
 Shape = Literal["sum", "product", "curve", "log curve"]
 MOST_LEVELS = 12
@@ -181,7 +182,3 @@ def _written(columns: list[Column], shape: Shape, index: Index) -> str:
     start = {"/": "1 / ", "-": "-"}.get(parts[0], "")
     text = start + " ".join(parts[1:])
     return f"exp({text})" if index.logged and not product else text
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
