@@ -358,6 +358,9 @@ HONEST = {
     "outcome in X, and dropped": lambda: audit(
         make_column_transformer((StandardScaler(), list(FULL))), X=FULL.assign(died=Y)
     ),
+    "tied neighbours": lambda: audit(
+        KNNImputer(), X=(FULL / 10).round(1).mask(np.random.default_rng(1).random((N, 4)) < 0.1)
+    ),
     "documents": lambda: audit(TfidfVectorizer(), X=WORDS),
     "sparse": lambda: audit(StandardScaler(with_mean=False), X=sparse.csr_matrix(GAPS.fillna(0))),
     "groups by default": lambda: audit(StandardScaler(), cv=None, groups=np.arange(N) % 50),
@@ -414,6 +417,19 @@ def test_a_waiver_lets_its_rule_pass():
     result = audit(Refits(), waivers={"preprocessing-refitted": "Each site is scaled alone."})
     assert result.passed
     assert [finding.waived for finding in result.findings] == [True]
+
+
+def test_a_waived_leak_hides_no_later_one():
+    result = audit(ReadsGlobal(), BatchMedian(), waivers={"preprocessing-not-nested": "Published."})
+    assert faults(result) == {"preprocessing-refitted"}
+
+
+def test_a_step_that_reads_the_file_as_it_runs(tmp_path):
+    file, read = tmp_path / "rows.csv", pd.read_csv
+    FULL.assign(died=Y).to_csv(file)
+    step = FunctionTransformer(lambda X: X.assign(z=pd.read_csv(file, index_col=0).died))
+    assert faults(audit(step)) == {"outcome-in-predictors"}
+    assert pd.read_csv is read
 
 
 def test_metrics_are_those_of_cross_validation():

@@ -96,7 +96,8 @@ def dropping_after_imputation(table, partition, columns, *rest):
     prepared = chain.prepare(table, partition, tuple(table.X.columns), *rest)
     prepared.train = replace(prepared.train, X=prepared.train.X[list(columns)])
     prepared.held_out = replace(prepared.held_out, X=prepared.held_out.X[list(columns)])
-    return prepared
+    # The frozen model is handed its own set's columns, so it needs steps that take them.
+    return replace(prepared, links=chain.prepare(table, partition, columns, *rest).links)
 
 
 def imputing_before_the_inner_folds(table, partition, *rest):

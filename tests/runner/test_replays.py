@@ -158,6 +158,13 @@ def test_a_members_leak_is_laid_at_that_member_in_every_model_that_it_serves(rep
     }
 
 
+def test_a_leak_that_the_spec_asks_for_hides_no_later_one(replayed):
+    assert found(replayed(f"{{kind: impute, fit_on: all}}, {own('Centres')}")) == {
+        ("preprocessing-not-nested", "preprocessing.0", "line"),
+        ("preprocessing-refitted", "preprocessing.1", "line"),
+    }
+
+
 def test_an_imported_model_that_looks_at_the_batch(replayed):
     replays = replayed(models=f"mine: {own('CentresEachBatch')}")
     assert found(replays) == {("preprocessing-refitted", "models.mine", "mine")}

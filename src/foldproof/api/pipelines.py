@@ -24,6 +24,7 @@ from foldproof.runner.pipelines.producer import Producer
 from foldproof.spec.reporting import Waiver
 
 RESAMPLES = 200
+GIVEN = "X is taken as given. `foldproof trace` also sees what a script did to it beforehand."
 
 
 def audit_pipeline(
@@ -59,6 +60,7 @@ def audit_pipeline(
         place.file,
         target=data.target,
         rows=data.facts,
+        notes=[GIVEN],
         fail_on=fail_on,
         forbidden=tuple(map(str, data.forbidden)),
         waivers=[Waiver(rule=r, scope="all", reason=why) for r, why in (waivers or {}).items()],

@@ -27,7 +27,8 @@ class Imported:
 
 
 class Watch:
-    def __init__(self, spec: Spec, scene: Scene) -> None:
+    def __init__(self, spec: Spec, scene: Scene, *, imputed: bool = False) -> None:
+        self.imputed = imputed
         self.spec, self.source_rows, self.held_out = spec, scene.source_rows, scene.held_out
         self.predictors = set(scene.table.columns)
         self.seen: list[Seen] = []
@@ -121,7 +122,7 @@ class Watch:
         for channel, side in sides.items():
             if side.any():
                 self._add(seen, channel=channel, kind=kind, values=values[side], rows=rows[side])
-        if place in self._steps and self._steps[place].kind == "impute":
+        if self.imputed and place in self._steps and self._steps[place].kind == "impute":
             # An outcome that was slipped in is no part of what the imputer should be handed.
             known = [c for c in frame.X.columns if self.predictors >= {*frame.sources_of([c])}]
             before = as_numbers(frame.X[known])

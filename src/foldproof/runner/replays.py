@@ -10,7 +10,7 @@ import pandas as pd
 from foldproof.probes.properties import suite
 from foldproof.probes.properties.constants import Statistics
 from foldproof.probes.properties.imputed import Filler
-from foldproof.probes.properties.mirrors import find_mirrors, mirrored
+from foldproof.probes.properties.mirrors import Mirrors
 from foldproof.probes.properties.sampling import ROWS, small_fold
 from foldproof.probes.properties.scene import Scene, Seen, Source
 from foldproof.probes.properties.surroundings import Surroundings
@@ -29,6 +29,9 @@ from foldproof.spec.study import Spec
 
 TREES = 5
 EDIT_KINDS = 5
+# Keys with the values that ask for a leak.
+ALL_ROWS = (("fit_on", "all"), ("rows", "evaluation"))
+OTHER_LEAKS = (("fit_on", "each_sample"), ("outcome", "all"))
 HELD_OUT_KINDS = ("holdout", "folds", "centres", "later", "external")
 
 Fold = tuple[np.ndarray, np.ndarray]
@@ -90,14 +93,16 @@ def _smaller(spec: Spec) -> Spec:
     if any(split.kind in HELD_OUT_KINDS for split in spec.splits.values()):
         return spec
     # With nothing held out, "all rows" and "training rows" are the same rows.
-    return Spec.model_validate(_on_training(spec.model_dump()))
+    return _without(spec, ALL_ROWS)
 
 
-def _on_training(value: Any) -> Any:
-    if isinstance(value, dict):
-        leaky = (("fit_on", "all"), ("rows", "evaluation"))
-        return {k: "training" if (k, v) in leaky else _on_training(v) for k, v in value.items()}
-    return [_on_training(item) for item in value] if isinstance(value, list) else value
+def _without(spec: Spec, leaks: tuple[tuple[str, str], ...]) -> Spec:
+    def nested(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {k: "training" if (k, v) in leaks else nested(v) for k, v in value.items()}
+        return [nested(item) for item in value] if isinstance(value, list) else value
+
+    return Spec.model_validate(nested(spec.model_dump()))
 
 
 class _OneSet(Workflow):
@@ -132,7 +137,7 @@ class _Replayer:
         made = [instantiate(path, settings, 0) for _, path, settings in imported(self.spec)]
         self.surroundings = Surroundings(made)
         source = Source(whole.X, whole.outcomes, bool(study.target.classes))
-        self.mirrors = find_mirrors(self.surroundings.values, source, rows, fold[1])
+        self.mirrors = Mirrors(self.surroundings, source, rows, fold[1])
         self.statistics = Statistics(source, fold[0], small[0])
         self._trials = Trials(pure=not made)
         self._first: Watch | None = None
@@ -144,10 +149,29 @@ class _Replayer:
         wanted = spec.leakage.examples
         examples = max(-(-wanted // len(spec.predictors)), min(wanted, EDIT_KINDS))
         replays = suite.check_properties(self.scene, seed=spec.seed, examples=examples)
+        # A leak hides those after it, and may be waived. Only imported code can hide one from
+        # the record too, so it gets another look with each earlier cause shut off.
+        for shut_off in (self._without_leaky_keys, self._without_surroundings):
+            if suite.violated(replays) and self.surroundings.classes and shut_off():
+                again = suite.check_properties(self.scene, seed=spec.seed, examples=examples)
+                replays = suite.merged(replays + again)
         return suite.with_counterexamples(replays, self._held_statistics())
 
+    def _without_leaky_keys(self) -> bool:
+        stated, self.spec = self.spec, _without(self.spec, (*ALL_ROWS, *OTHER_LEAKS))
+        self.workflow, self.tasks = self._planned(
+            Partition(self.scene.training, self.scene.held_out)
+        )
+        return self.spec != stated
+
+    def _without_surroundings(self) -> bool:
+        used = self.mirrors.in_use or self._earlier is not None
+        self.mirrors.in_use, self._earlier = False, None
+        return used
+
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
-        scene, watch = self.scene, Watch(self.spec, self.scene)
+        scene, unchanged = self.scene, table.equals(self.scene.table)
+        watch = Watch(self.spec, scene, imputed=unchanged)
         frame = replace(self.frame, X=table, y=outcome.to_numpy())
         if self._first is None and self._remembers():
             # Such code is first shown another fold, in which the held-out rows are training rows.
@@ -155,14 +179,14 @@ class _Replayer:
             self._earlier = self._planned(
                 Partition(np.setdiff1d(np.arange(len(table)), rest), rest)
             )
-        with self.surroundings.copied(mirrored(self.mirrors, scene, table, outcome)):
+        with self.mirrors.edited(scene, table, outcome):
             if self._earlier:
                 self._run(*self._earlier, frame, Watch(self.spec, scene))
             # New training outcomes matter to imputers alone.
             trained = outcome.iloc[scene.training].equals(scene.outcome.iloc[scene.training])
             self._run(self.workflow, self.tasks if trained else self._imputing(), frame, watch)
             self._first = self._first or watch
-            fillers = self._fillers() if table.equals(scene.table) else ()
+            fillers = self._fillers() if unchanged else ()
             return watch.seen + [s for f in fillers for s in f.imputations(scene.outcome, outcome)]
 
     def _planned(self, partition: Partition) -> tuple[Workflow, dict[str, Task]]:

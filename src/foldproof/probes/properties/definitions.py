@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldproof.probes.properties.edits import How, changed, is_identifier, planted, with_cells
+from foldproof.probes.properties.edits import (
+    How,
+    changed,
+    differing,
+    is_identifier,
+    planted,
+    with_cells,
+)
 from foldproof.probes.properties.scene import Channel, Scene, Seen
 from foldproof.record.observations import Property
 
@@ -23,9 +30,21 @@ class Edit:
     watched: np.ndarray | None = None
 
     def applied(self, scene: Scene) -> tuple[pd.DataFrame, pd.Series]:
-        table = scene.table.copy()
-        for name, source in self.columns.items():
-            table[name] = with_cells(table[name], source, self.rows)
+        # Built afresh even when nothing changes: the order in memory decides how ties round.
+        old = scene.table
+        if set(old.dtypes) == {np.dtype(float)}:
+            values = np.array(old, order="F")
+            for name, source in self.columns.items():
+                values[self.rows, old.columns.get_loc(name)] = source.to_numpy()[self.rows]
+            table = pd.DataFrame(values, old.index, old.columns, copy=False)
+        else:
+            columns = [
+                with_cells(column, self.columns[name], self.rows)
+                if name in self.columns
+                else column
+                for name, column in old.items()
+            ]
+            table = pd.concat(columns, axis=1).set_axis(old.columns, axis=1).copy()
         if self.outcome is None:
             return table, scene.outcome.copy()
         return table, with_cells(scene.outcome, self.outcome, self.rows)
@@ -57,14 +76,14 @@ class Definition:
 
 def _cells(scene: Scene, names: list[Any], rows: np.ndarray, how: How, example: Example) -> Edit:
     columns = {
-        name: changed(scene.table[name], rows, how, example.seed + i, beyond=example.beyond)
+        name: changed(scene.columns[name], rows, how, example.seed + i, beyond=example.beyond)
         for i, name in enumerate(names)
     }
-    return Edit(rows, {n: c for n, c in columns.items() if not c.equals(scene.table[n])})
+    return Edit(rows, {n: c for n, c in columns.items() if len(differing(c, scene.columns[n]))})
 
 
 def _predictors(scene: Scene) -> list[Any]:
-    names = [name for name in scene.predictors if not is_identifier(scene.table[name])]
+    names = [name for name in scene.predictors if not is_identifier(scene.columns[name])]
     return names or list(scene.predictors)
 
 

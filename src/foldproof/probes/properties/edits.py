@@ -4,7 +4,7 @@ A function here returns a whole changed column. A replay then takes any of its c
 cell's new value does not depend on which others were taken, and a failure can be shrunk.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -25,9 +25,9 @@ def changed(
     one just past each extreme unless `beyond` is off. `scatter` gives each another observed
     value. `blank` empties cells, and only in a column that has empty ones already.
     """
-    known = column.notna().to_numpy()
-    rows = rows[known[rows]]
     codes, values = _ranked(column)
+    known = codes >= 0
+    rows = rows[known[rows]]
     if len(values) < 2 or not len(rows):
         return column
     if how == "blank":
@@ -42,9 +42,9 @@ def changed(
         return _recoded(column, codes, rows, wanted)
     result = _taken(column, rows, _first_rows(codes)[wanted])
     if beyond and _is_number(column):
-        extremes = _past_extremes(column)
+        extremes = _past_extremes(np.asarray(values, dtype=float), column.dtype)
         for row, value in zip(rows, extremes if how == "high" else extremes[::-1], strict=False):
-            result.iloc[row] = value
+            result.array[row] = value
     return result
 
 
@@ -68,6 +68,9 @@ def with_cells(column: pd.Series, source: pd.Series, rows: np.ndarray) -> pd.Ser
 
 def differing(before: pd.Series, after: pd.Series) -> np.ndarray:
     """The positions at which two copies of a column differ."""
+    if before.dtype == after.dtype == float:
+        first, second = before.to_numpy(), after.to_numpy()
+        return np.flatnonzero((first != second) & ~(np.isnan(first) & np.isnan(second)))
     codes, _ = pd.factorize(pd.concat([before, after], ignore_index=True))
     return np.flatnonzero(codes[: len(before)] != codes[len(before) :])
 
@@ -87,9 +90,9 @@ def _is_ordered(column: pd.Series) -> bool:
     return column.dtype.kind in "iufMm"
 
 
-def _ranked(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def _ranked(column: pd.Series) -> tuple[np.ndarray, Any]:
     try:
-        return pd.factorize(column, sort=True)
+        return pd.factorize(column.array, sort=True)
     except TypeError:  # Values of mixed types have no order.
         return pd.factorize(column)
 
@@ -102,7 +105,7 @@ def _first_rows(codes: np.ndarray) -> np.ndarray:
 def _taken(column: pd.Series, rows: np.ndarray, donors: np.ndarray) -> pd.Series:
     positions = np.arange(len(column))
     positions[rows] = donors
-    return column.iloc[positions].set_axis(column.index)
+    return pd.Series(column.array.take(positions), column.index, column.dtype, column.name, False)
 
 
 def _recoded(
@@ -116,14 +119,14 @@ def _recoded(
     return _taken(column, rows[free], first[wanted[free]])
 
 
-def _past_extremes(column: pd.Series) -> list[np.generic]:
+def _past_extremes(ordered: np.ndarray, dtype: Any) -> list[np.generic]:
     """Just above the largest value and just below the least, never across zero or one."""
-    least, most = float(column.min()), float(column.max())
-    whole = bool((column.dropna() % 1 == 0).all())
+    least, most = ordered[0], ordered[-1]
+    whole = bool((ordered % 1 == 0).all())
     step = 1.0 if whole else (most - least) / 20
     above = most if most <= 0 < most + step or most <= 1 < most + step else most + step
     below = least if least - step <= 0 <= least else least - step
-    number = np.dtype(getattr(column.dtype, "numpy_dtype", column.dtype))
+    number = np.dtype(getattr(dtype, "numpy_dtype", dtype))
     if number.kind in "iu":
         limits = np.iinfo(number)
         above, below = min(above, limits.max), max(below, limits.min)

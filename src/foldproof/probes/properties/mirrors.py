@@ -1,6 +1,9 @@
 """Carries an edit over to the tables within custom code's reach that hold the same cells."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +12,11 @@ import pandas as pd
 from foldproof.probes.properties.edits import differing
 from foldproof.probes.properties.matching import matched, row_hashes
 from foldproof.probes.properties.scene import Scene, Source, as_numbers
-from foldproof.probes.properties.surroundings import ARRAYS
+from foldproof.probes.properties.surroundings import ARRAYS, Surroundings
 
 FEWEST_ROWS = 10
+# A step may read the table from its file as it runs.
+READERS = [name for name in vars(pd) if name.startswith("read_")]
 
 
 @dataclass(frozen=True)
@@ -45,23 +50,46 @@ class Mirror:
         cells[self.positions[rows], *column] = values.astype(dtype).array
 
 
-def mirrored(
-    mirrors: list[Mirror], scene: Scene, table: pd.DataFrame, outcome: pd.Series
-) -> dict[int, Any]:
-    """By the `id` of each table, its copy with the edit that made this table and outcome."""
-    if not mirrors:
-        return {}
-    before, after = (
-        pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-        for parts in ((scene.table, scene.outcome), (table, outcome))
-    )
-    return {id(mirror.original): mirror.edited(before, after) for mirror in mirrors}
+class Mirrors:
+    def __init__(
+        self, surroundings: Surroundings, source: Source, rows: np.ndarray, held_out: np.ndarray
+    ) -> None:
+        """`rows` are the scene's, and `held_out` all of its fold's, as positions in the source."""
+        self.surroundings, self._place = surroundings, (source, rows, held_out)
+        self._held = _find_mirrors(surroundings.values, *self._place)
+        self._readers = [name for name in READERS if name in surroundings.names]
+        self.in_use = bool(self._held or self._readers)
+
+    @contextmanager
+    def edited(self, scene: Scene, table: pd.DataFrame, outcome: pd.Series) -> Iterator[Any]:
+        """A copy of the estimator, around which every table holds these cells."""
+        if not self.in_use:
+            with self.surroundings.copied() as estimator:
+                yield estimator
+            return
+        before, after = (
+            pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+            for parts in ((scene.table, scene.outcome), (table, outcome))
+        )
+
+        def reading(read: Callable[..., Any], *args: Any, **options: Any) -> Any:
+            found = read(*args, **options)
+            mirrors = _find_mirrors([found], *self._place)
+            return mirrors[0].edited(before, after) if mirrors else found
+
+        copies = {id(mirror.original): mirror.edited(before, after) for mirror in self._held}
+        readers = {name: getattr(pd, name) for name in self._readers}
+        try:
+            vars(pd).update({name: partial(reading, read) for name, read in readers.items()})
+            with self.surroundings.copied(copies) as estimator:
+                yield estimator
+        finally:
+            vars(pd).update(readers)
 
 
-def find_mirrors(
+def _find_mirrors(
     values: list[Any], data: Source, rows: np.ndarray, held_out: np.ndarray
 ) -> list[Mirror]:
-    """`rows` are the scene's, and `held_out` all of its fold's, as positions in the table."""
     scene = np.column_stack([as_numbers(data.table.iloc[rows]), data.outcome[rows]])
     mirrors = []
     for value in values:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -60,6 +61,10 @@ class Scene:
     # Takes a table and its outcomes; gives what was seen, in the order of the calls.
     replay: Callable[[pd.DataFrame, pd.Series], list[Seen]]
     predictor_set: str = ""
+
+    @cached_property
+    def columns(self) -> dict[Any, pd.Series]:
+        return dict(self.table.items())
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,10 @@ def unverified(reason: str) -> list[Replay]:
     return [Replay(definition.name, "unverified", reason) for definition in DEFINITIONS]
 
 
+def violated(replays: list[Replay]) -> bool:
+    return any(replay.counterexamples for replay in replays)
+
+
 def merged(replays: Iterable[Replay]) -> list[Replay]:
     """One result for each property, from those of several scenes. The worst status stands."""
     order = ["violated", "unverified", "held", "not-applicable"]
@@ -44,7 +48,7 @@ def merged(replays: Iterable[Replay]) -> list[Replay]:
                 own[0],
                 examples=sum(replay.examples for replay in own),
                 rows=max(replay.rows for replay in own),
-                counterexamples=[found for replay in own for found in replay.counterexamples],
+                counterexamples=list({repr(c): c for r in own for c in r.counterexamples}.values()),
             )
         )
     return combined
@@ -144,7 +148,7 @@ class _Suite:
 
     def _effective(self, edit: Edit) -> Edit:
         """The edit, less the rows that it leaves as they were."""
-        pairs = [(self.scene.table[name], column) for name, column in edit.columns.items()]
+        pairs = [(self.scene.columns[name], column) for name, column in edit.columns.items()]
         if edit.outcome is not None:
             pairs.append((self.scene.outcome, edit.outcome))
         touched = np.zeros(len(self.scene.table), dtype=bool)

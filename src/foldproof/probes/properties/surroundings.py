@@ -71,6 +71,8 @@ class Surroundings:
         self.classes: list[type] = []
         # Every array, table, container and float within reach.
         self.values: list[Any] = []
+        # The attributes and globals that custom code names.
+        self.names: set[str] = set()
         self._slots: dict[tuple[int, str], _Slot] = {}
         self._seen: dict[int, Any] = {}
         pending = [estimator]
@@ -153,6 +155,7 @@ class Surroundings:
         for name in ("__defaults__", "__kwdefaults__"):
             found.append(self._slot(function, name, getattr(function, name)))
         names = _names(function.__code__)
+        self.names.update(names)
         scopes = [function.__globals__]
         for module in (*found, *map(function.__globals__.get, names)):
             if isinstance(module, ModuleType) and not is_installed(module.__name__):

@@ -71,7 +71,8 @@ def needs_outcomes(estimator: Any) -> bool:
 
 def is_weighted(estimator: Any) -> bool:
     weights = getattr(estimator, "class_weight", None)
-    return weights is not None or getattr(estimator, "scale_pos_weight", None) not in (None, 1)
+    rebalances = weights is not None or hasattr(estimator, "sampling_strategy")
+    return rebalances or getattr(estimator, "scale_pos_weight", None) not in (None, 1)
 
 
 def place_of(estimator: Any, method: str, otherwise: Location) -> Location:

@@ -117,11 +117,9 @@ class Producer:
                 place=self.place,
             )
             try:
-                replays = suite.check_properties(replayer.scene, seed=self.seed, examples=examples)
+                return replayer.check(self.seed, examples)
             except suite.ReplayFailed as failure:
                 replays = suite.unverified(f"{failure} on {len(replayer.scene.table):,} rows")
-            else:
-                return suite.with_counterexamples(replays, replayer.held_statistics())
         return replays
 
     @contextmanager

@@ -11,12 +11,13 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid, ParameterSampler
 from sklearn.model_selection._search import BaseSearchCV
 
+from foldproof.probes.properties import suite
 from foldproof.probes.properties.constants import Statistics
 from foldproof.probes.properties.imputed import Filler
-from foldproof.probes.properties.mirrors import find_mirrors, mirrored
+from foldproof.probes.properties.mirrors import Mirrors
 from foldproof.probes.properties.scene import Scene, Seen, Source
 from foldproof.probes.properties.surroundings import Surroundings
-from foldproof.record.observations import Counterexample
+from foldproof.record.observations import Counterexample, Replay
 from foldproof.record.steps import Location
 from foldproof.runner.pipelines import kinds
 from foldproof.runner.pipelines.identity import identify
@@ -112,12 +113,12 @@ class Replayer:
         place: Location,
     ) -> None:
         """`earlier` is the training set of the fold before, for code that remembers it."""
-        self.surroundings, self.data, self.winners, self.place = surroundings, data, winners, place
+        self.data, self.winners, self.place = data, winners, place
         rows = np.union1d(*small)
         training, held_out = (np.searchsorted(rows, side) for side in small)
         self.earlier = None if earlier is None else np.flatnonzero(np.isin(rows, earlier))
         source = Source(data.table, data.codes, bool(data.target.classes))
-        self.mirrors = find_mirrors(surroundings.values, source, rows, fold[1])
+        self.mirrors = Mirrors(surroundings, source, rows, fold[1])
         self.statistics = Statistics(source, fold[0], small[0])
         table, outcome = data.table.iloc[rows], data.outcome.iloc[rows]
         predictors = tuple(name for name in table if name not in data.forbidden) or tuple(table)
@@ -127,9 +128,18 @@ class Replayer:
         # The unchanged run's fit, and its first call on held-out rows.
         self._first: tuple[Call, Call] | None = None
 
+    def check(self, seed: int, examples: int) -> list[Replay]:
+        replays = suite.check_properties(self.scene, seed=seed, examples=examples)
+        if suite.violated(replays) and (self.mirrors.in_use or self.earlier is not None):
+            # A leak hides those after it, and may be waived. So it is shut off for a second look.
+            self.mirrors.in_use, self.earlier = False, None
+            again = suite.check_properties(self.scene, seed=seed, examples=examples)
+            replays = suite.merged(replays + again)
+        return suite.with_counterexamples(replays, self._held_statistics())
+
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
         data, scene = self.data, self.scene
-        with self.surroundings.copied(mirrored(self.mirrors, scene, table, outcome)) as estimator:
+        with self.mirrors.edited(scene, table, outcome) as estimator:
             if self.earlier is not None:
                 self._fit(estimator, table, outcome, self.earlier)
             fitted = self._fit(estimator, table, outcome, scene.training)
@@ -146,7 +156,7 @@ class Replayer:
                 seen += [s for f in self._fillers() for s in f.imputations(scene.outcome, outcome)]
         return seen
 
-    def held_statistics(self) -> Iterator[Counterexample]:
+    def _held_statistics(self) -> Iterator[Counterexample]:
         for call, _ in self._steps():
             # What a library's step learns, it learns from the rows that it is handed.
             custom = kinds.is_custom(call.owner)
