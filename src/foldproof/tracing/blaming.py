@@ -1,4 +1,4 @@
-"""Finds the earliest statement, feeding a model, at which two replays part, and how it gets there."""
+"""Finds the earliest statement, feeding a model, at which two replays part."""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from foldproof.tracing.table import SourceTable
 
 # Statistics that mostly stay put when some rows change.
 STEADY = ("mode", "median", "nanmedian", "quantile", "percentile", "value_counts")
+SPREADS = ("var", "std", "nanvar", "nanstd", "corr", "corrcoef")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Blame:
         measure = self.side if node[self.side] is not None else "whole"
         if other is None or node[measure] is None or other[measure] is None:
             return None
-        return not math.isclose(node[measure], other[measure], rel_tol=1e-11, abs_tol=1e-11)
+        return not _same(node[measure], other[measure])
 
     def touches(self, cut: Cut | None) -> bool:
         return cut is not None and bool(np.isin(cut.rows, self.changed).any())
@@ -88,9 +89,11 @@ class Blame:
                     waiting.append((parent, onward))
 
     def _fills_itself(self, node: Node) -> bool:
-        """As a groupby does, whose keys come in with the column that it fills."""
-        own = ancestry(node.parents[:1], lambda one: one[self.side] is None)
-        return not any(self.differs(one) and one["rows"] and len(one.seen) > 1 for one in own)
+        """Whether the column was quiet until its gaps were filled."""
+        other = self.edited.nodes.get(node.key)
+        if not (other and node["unfilled"] and other["unfilled"]):
+            return not node["unfilled"]
+        return _same(node["unfilled"][self.side], other["unfilled"][self.side])
 
     def route(self, starts: list[Node], culprit: Node) -> Route:
         found = [route for node, route in self.routes(starts) if node is culprit]
@@ -98,7 +101,7 @@ class Blame:
         return Route(
             any(route.picks for route in found) or "select" in kinds,
             any(route.sets for route in found),
-            bool(culprit["fill"])
+            bool(culprit["fill"] and self._fills_itself(culprit))
             or "impute" in kinds
             or (bool(found) and all(r.fills for r in found)),
         )
@@ -119,6 +122,15 @@ class Blame:
         ]
         return min(found, key=lambda pair: pair[0].id, default=None)
 
+    def behind_filter(self, starts: list[Node]) -> Node | None:
+        """A spread or a correlation of the changed rows that picks columns, though they stayed."""
+        found = [
+            node
+            for node, route in self.routes(starts)
+            if route.picks and route.decided and node.name in SPREADS and self.touches(node["over"])
+        ]
+        return min(filter(self.differs, found), key=lambda node: node.id, default=None)
+
     def behind_fill(self, starts: list[Node]) -> Node | None:
         """A mode or a median of the changed rows that fills gaps, though it stayed put."""
         found = [
@@ -135,3 +147,7 @@ class Blame:
         """The first fill whose values moved while the column that it fills did not."""
         fills = (node for node in self.links.slice(*starts) if node["fill"] and self.differs(node))
         return min(filter(self._fills_itself, fills), key=lambda node: node.id, default=None)
+
+
+def _same(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=1e-11, abs_tol=1e-11)

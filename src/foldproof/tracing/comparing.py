@@ -8,7 +8,7 @@ import numpy as np
 from foldproof.tracing.events import Node
 from foldproof.tracing.table import SourceTable
 
-# Against each column's scale. Above single precision's noise, far below any leak of the edits' size.
+# Against each column's scale. Above single precision's noise, far below what the edits move.
 TOLERANCE = 1e-6
 
 

@@ -56,6 +56,9 @@ class Links:
                 links = frozenset(link._replace(picks=True) for link in links)
             found.append(links)
         links = found[0] if len(found) == 1 else frozenset().union(*found)
+        if node["layout"]:
+            # A table's column names and length tell only of what chose them.
+            links = frozenset(k for k in links if k.picks or k.step["step"] == "choose")
         if node["settings"]:
             links = frozenset(link._replace(sets=True) for link in links)
         if node["decision"]:

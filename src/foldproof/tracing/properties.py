@@ -7,7 +7,7 @@ import numpy as np
 
 from foldproof.record.observations import Counterexample, Property, Replay
 from foldproof.record.steps import Location
-from foldproof.tracing.blaming import STEADY, Blame, Route
+from foldproof.tracing.blaming import SPREADS, STEADY, Blame, Route
 from foldproof.tracing.comparing import Movement, movement
 from foldproof.tracing.events import Cut, Events, Node
 from foldproof.tracing.replaying import Edit, Replayer, Undecided, why_incomplete
@@ -165,6 +165,8 @@ class Properties:
             read = {c["name"] for s in self.table.sources if not s["drawn"] for c in s["columns"]}
             self._pushed = self._push(columns & read or columns, self.replayer.changed)
         if not self._pushed["edited"] and self.replayer.is_complete(self._pushed):
+            if not self.scene.seen:
+                raise Undecided("the predictors could not be traced to columns of the data")
             raise Inapplicable("the held-out rows have no predictor that can be changed")
         return self._pushed
 
@@ -177,7 +179,7 @@ class Properties:
         edited, rows = self.pushed(), self.replayer.changed
         for score in self.scene.scores:
             moved = self._moves(edited, score.fit)
-            if not moved and not any(node.name in STEADY for node in self.slice):
+            if not moved and not self._draws_on(STEADY + SPREADS):
                 continue
             blame, starts = self._blame(edited, rows, "training"), self._starts(score.fit)
             if moved:
@@ -192,10 +194,18 @@ class Properties:
             elif culprit := blame.behind_fill(starts):
                 witness = f"{self._pushing(edited)} changed the figures behind an imputed value"
                 example = Counterexample("preprocessing-not-nested", witness, culprit.place)
+            elif culprit := blame.behind_filter(starts):
+                witness = f"{self._pushing(edited)} changed the figures that chose the predictors"
+                example = Counterexample("selection-not-nested", witness, culprit.place)
             else:
                 continue
             example.rows_changed = len(rows)
             yield example
+
+    def _draws_on(self, names: tuple[str, ...]) -> bool:
+        """Whether such a statistic of held-out rows has a part in the model's input."""
+        cuts = (node["over"] for node in self.slice if node.name in names and node["over"])
+        return any(np.isin(self.table.positions(cut.rows), self.scene.held).any() for cut in cuts)
 
     def _learning(self, culprit: Node | None, route: Route, rule: str) -> str:
         """A fill computed within one class uses the outcome, though no replay can move its rows."""
@@ -208,7 +218,7 @@ class Properties:
             if self._moves(edited, score.fit):
                 continue
             moved = self._moves(edited, score.prediction, self.replayer.unchanged)
-            if not moved and not any(node.name in STEADY for node in self.slice):
+            if not moved and not self._draws_on(STEADY):
                 continue
             blame, starts = self._blame(edited, rows, "unchanged"), self._starts(score.prediction)
             culprit = blame.culprit(starts) if moved else blame.behind_fill(starts)

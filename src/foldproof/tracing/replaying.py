@@ -41,12 +41,13 @@ class Replayer:
 
     def run(self, edit: Edit) -> Events:
         scene, family = self.scene, self.table.family
-        needed = {node.call for node in self.links.slice(*scene.inputs) if node["step"]}
+        feeding = list(self.links.slice(*scene.inputs))
+        needed = {node.call for node in feeding if node["step"]}
         plan = {
             "edit": edit.how,
             "columns": edit.columns,
             "outcomes": scene.outcome.columns if scene.outcome else (),
-            "keys": sorted(frozenset().union(*(event["columns"] for event in self.first["keys"]))),
+            "keys": sorted(frozenset().union(*(node["keys"] or () for node in feeding))),
             "awaited": sorted({node.call for node in scene.watched}),
             "needed": sorted(needed),
             "masks": sorted(self.links.masks),

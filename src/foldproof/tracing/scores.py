@@ -167,22 +167,20 @@ class Scores:
 
     def _group_decisions(self) -> dict[Node, frozenset[Node]]:
         """What each decision compares. Best-so-far comparisons at one place make one contest."""
-        runs: dict[object, list[Node]] = defaultdict(list)
-        compared: dict[Node, set[Node]] = {}
+        contests: dict[Node, set[Node]] = {}
+        latest: dict[str, set[Node]] = {}
         for node in sorted(self.events.nodes.values(), key=lambda node: node.id):
             if not node["decision"]:
                 continue
-            compared[node] = {k.step for k in self.links.behind(node) if k.step in self._by_node}
-            pairwise = node["contest"] is not None
+            compared = {k.step for k in self.links.behind(node) if k.step in self._by_node}
             place = node.call.partition("#")[0]
-            if pairwise and node["contest"] and (place, "open") in runs:
-                runs[place, "open"].append(node)
-            elif compared[node]:
-                runs[node] = runs[place, "open"] = [node]
-        contests = {}
-        for run in runs.values():
-            contests.update(dict.fromkeys(run, frozenset().union(*map(compared.__getitem__, run))))
-        return contests
+            if node["contest"] and compared & latest.get(place, set()):
+                latest[place] |= compared
+            else:
+                latest[place] = compared
+            contests[node] = latest[place]
+        frozen = {id(contest): frozenset(contest) for contest in contests.values()}
+        return {node: frozen[id(contest)] for node, contest in contests.items()}
 
     def choices_in(self, links: set[Link] | frozenset[Link]) -> list[Choice]:
         found = {}
@@ -204,7 +202,9 @@ class Scores:
                     users[choice].append(score)
         for choice, scores in users.items():
             fits, used = ({score.fit for score in one} for one in (choice.candidates, scores))
-            ranked = len(fits) > 1 and fits <= used and not choice.picks
+            # Every candidate is gone through again, only in the order of its score.
+            blended = any(len(self._by_node[score.node]) == len(fits) for score in scores)
+            ranked = len(fits) > 1 and fits <= used and not choice.picks and not blended
             if ranked or (used <= fits and self._are_prespecified(choice)):
                 continue
             for score in choice.candidates:

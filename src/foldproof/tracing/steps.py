@@ -131,6 +131,11 @@ class Steps:
             )  # type: ignore[arg-type]
             stops = [i for i in self.steps[self.model(fit)[-1]].inputs if i.startswith("choose")]
             self._made[key] = [made, *(stops if fit["stopped_on"] else ())]
+            if link.decision and not link.picks:
+                self._made[key] += [
+                    self.add("choose", "a learning curve", fit.place, cut, (), outcomes=True)
+                    for cut in fit["watched"] or ()
+                ]
         return self._made[key]
 
     def model(self, fit: Node) -> list[str]:
@@ -217,7 +222,8 @@ class Steps:
             if rows & score.scored and not rows & score.trained and not one["source"]:
                 if (one, "split") not in self._made:
                     name = "a selection of rows" if one.name == "getitem" else one.name
-                    self._made[one, "split"] = [self.add("split", name, one.place, one, ())]
+                    place = one["splitter"] or one.place
+                    self._made[one, "split"] = [self.add("split", name, place, one, ())]
                 return self._made[one, "split"]
         return []
 

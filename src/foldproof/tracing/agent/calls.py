@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, Callable, Generator, Iterable
 
 from .flows import EMPTY, Arg, Cut, Node, Site, Tag, Tags, union
 from .journal import Journal, Tape
@@ -30,9 +29,8 @@ class Run:
         self.sources: list[Any] = []
         # Tables and models that the script saved, by path, in case it reads them back.
         self.saved: dict[str, Tag] = {}
-        # Source columns behind outcomes, and those that act as keys or category vocabularies.
+        # Source columns behind outcomes.
         self.outcomes: frozenset[str] = EMPTY
-        self.keys: frozenset[str] = EMPTY
         self.fits = 0
         self._awaited = set(self.replay["awaited"]) if self.replay else set()
         # The masks whose rows went on to a model, by checksum.
@@ -47,11 +45,6 @@ class Run:
             return function()
         finally:
             self.resting -= 1
-
-    def note_keys(self, columns: frozenset[str]) -> None:
-        if not columns <= self.keys:
-            self.keys |= columns
-            self.journal.emit("keys", columns=columns)
 
     def side(self, name: str) -> Any:
         """Row ids that the host gave a replay, such as "training" or "edited"."""
@@ -90,11 +83,19 @@ class Call:
         self.plain: Callable[[], Any] = function
         # What user code called from within it returned.
         self.given: list[Node] = []
+        # Tables that a generator among its operands has handed it.
+        self.yielded: list[Arg] = []
         # What decided the result, over and above the result's own tag.
         self.extras: tuple[Node, ...] = ()
         self.control: tuple[Node, ...] = ()
         self.handler: Handler | None = None
         self.frame = 0
+        # It is in the user's code, which a library has called.
+        self.called_back = False
+        # Source columns that it groups by, joins on or lists the levels of.
+        self.keys: frozenset[str] = EMPTY
+        # The one row that a subscript takes.
+        self.row: Cut | None = None
         # It read, split, fitted, predicted or scored, so its site is never switched off.
         self.vital = False
         self._nodes = 0
@@ -136,6 +137,7 @@ class Call:
 
     def node(self, parents: Iterable[Node], seen: Any = EMPTY, **facts: Any) -> Node:
         self._nodes += 1
+        facts["keys"] = self.keys or None
         facts = {
             name: fact for name, fact in facts.items() if fact is not None and fact is not False
         }

@@ -24,10 +24,10 @@ def ingredients(call: Call, result: Any, found: list[Arg]) -> list[list[Column]]
         return _by_name(call, wanted, found)
     widths = [_width(arg) for arg in found]
     if call.name in SIDE_BY_SIDE and sum(widths) == len(wanted) and len(found) > 1:
-        return [[c] for tag, n in zip(tags, widths) for c in _spread(tag, n)]  # noqa: B905
+        return [[c] for tag, n in zip(tags, widths) for c in _spread(tag, n)]
     if widths[0] == len(wanted) and call.name not in ("dot", "matmul"):
-        spread = [_spread(t, n) if n == len(wanted) else None for t, n in zip(tags, widths)]  # noqa: B905
-        rest = [c for tag, n in zip(tags, widths) if n != len(wanted) for c in tag.columns]  # noqa: B905
+        spread = [_spread(t, n) if n == len(wanted) else None for t, n in zip(tags, widths)]
+        rest = [c for tag, n in zip(tags, widths) if n != len(wanted) for c in tag.columns]
         return [[*(one[j] for one in spread if one), *rest] for j in range(len(wanted))]
     return [[column for tag in tags for column in tag.columns]] * len(wanted)
 
@@ -103,7 +103,7 @@ def _by_name(call: Call, wanted: list[Any], found: list[Arg]) -> list[list[Colum
     gone = [label for label in known if label not in present]
     fresh = [label for label in wanted if label not in known]
     if len(gone) == len(fresh) and len(found) == 1 and call.name != "get_dummies":
-        known.update(zip(fresh, [known[label] for label in gone]))  # noqa: B905
+        known.update(zip(fresh, [known[label] for label in gone]))
     rest = [column for label in gone for column in known[label]]
     if call.name != "reset_index":
         rest = rest or [column for columns in known.values() for column in columns]

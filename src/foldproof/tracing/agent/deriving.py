@@ -18,6 +18,8 @@ DECISIONS = {
     *("nanargmin", "idxmax", "idxmin", "sorted", "sort", "sort_values", "argsort", "nlargest"),
     *("nsmallest", "argpartition", "rank", "lt", "le", "gt", "ge", "query", "most_common"),
 }
+OPTIMISERS = ("scipy.optimize", "hyperopt", "skopt")
+LOOKUPS = {*DECISIONS, "getitem", "getattr", "get", "pop", "next", "float"}
 # These describe a table and say nothing of its cells.
 LAYOUT = {"len", "shape", "size", "ndim", "dtype", "dtypes", "isinstance", "type", "name"}
 NAMES = {"columns", "keys"}
@@ -25,9 +27,9 @@ NAMES = {"columns", "keys"}
 CARRIERS = {
     *("copy", "deepcopy", "drop", "reset_index", "set_index", "values", "to_numpy", "asarray"),
     *("array", "select_dtypes", "filter", "rename", "dropna", "DataFrame", "concat", "merge"),
-    *("join", "reindex", "to_frame", "assign", "identity"),
+    *("join", "reindex", "to_frame", "assign"),
 }
-PICKERS = {"drop", "filter", "reindex", "delete", "take", "compress", "DataFrame"}
+PICKERS = {"drop", "filter", "reindex", "delete", "take", "compress"}
 # These work on neighbouring rows.
 WINDOWS = {
     *("shift", "diff", "rolling", "expanding", "ewm", "pct_change", "cumsum", "cummax", "cummin"),
@@ -45,55 +47,75 @@ def label(call: Call) -> str:
 
 
 def derive(call: Call, result: Any) -> None:
-    tags, name = call.run.tags, label(call)
-    operands = call.operands
+    name, operands = label(call), call.operands
     changed = any(arg.value is result for arg in operands[:1]) and call.name[0] == "i"
-    if tags.get(result) and not changed:
-        # Something that was at hand, such as an item of a list.
-        picks = [node for arg in call.args for node in arg.nodes()]
-        if name in DECISIONS:
-            call.extras = (statistic(call, result),)
-        else:
-            holder = call.receiver
-            order = (
-                [n for n in holder.tag.nodes if n.facts.get("decision")]
-                if holder and holder.tag
-                else []
-            )
-            own = picks if holder else [node for arg in operands for node in arg.extras]
-            if order and is_end(call.value(0)):
-                order = [inherit(call.node(order, end=True))]
-            call.extras = (*own, *order, *(holder.extras if holder else ()), *call.given)
-        return
-    if not call.given and not any(arg.extras or next(arg.parts(), None) for arg in operands):
+    # `assign` shows a function its result before it is complete.
+    changed = changed or name == "assign"
+    if name in LAYOUT or name in NAMES or name == "index" and call.receiver and call.receiver.cut:
+        _layout(call, result)
+    elif call.run.tags.get(result) and not changed:
+        _at_hand(call, result)
+    elif not (
+        call.given or call.yielded or any(a.extras or next(a.parts(), None) for a in operands)
+    ):
         sources.adopt(call, result)
-        return
-    found = rows.tables(call)
-    if name in LAYOUT or name in NAMES:
-        named = call.receiver.nodes() if call.receiver and name in NAMES else []
-        keep(call, result, call.node(named, layout=True) if named else None)
     elif name in LISTINGS and not any(arg.cut for arg in operands) and kind(result) != "array":
         # The items keep their own tags.
         own = [n for arg in operands for n in (*(arg.tag.nodes if arg.tag else ()), *arg.extras)]
         keep(call, result, inherit(call.node([*own, *call.given])))
     elif is_estimator(result):
         _estimator(call, result)
-    elif found and _is_holder(call, result):
+    else:
+        _computed(call, result, rows.tables(call))
+
+
+def _computed(call: Call, result: Any, found: list[Arg]) -> None:
+    if found and _is_holder(call, result):
         _holder(call, result, found)
     elif not _as_rows(call, result, found) and not _in_parts(call, result, found):
-        if not any(arg.origin() or union(n.seen for n in arg.nodes()) for arg in operands):
-            if sources.adopt(call, result):
-                return
-        keep(call, result, scoring.by_hand(call, result, found) or statistic(call, result))
+        data = any(arg.origin() or any(n.seen for n in arg.nodes()) for arg in call.operands)
+        if data or not sources.adopt(call, result):
+            keep(call, result, scoring.by_hand(call, result, found) or statistic(call, result))
+
+
+def _layout(call: Call, result: Any) -> None:
+    table, name = call.receiver or call.arg(0), label(call)
+    if table and name == "index":
+        if length(result) is not None:
+            call.run.tags.set(result, Tag([Column(call.node(()))], table.cut))
+    elif table and table.tag and (name in NAMES or not table.cut):
+        # Not on the result itself, which tables may share.
+        call.extras = (call.node([*table.tag.nodes, *table.extras], layout=True),)
+
+
+def _at_hand(call: Call, result: Any) -> None:
+    """Something that has its tag already, such as an item of a list, and why it was this one."""
+    holder = call.receiver
+    if label(call) in DECISIONS:
+        call.extras = (statistic(call, result),)
+        return
+    if holder is None:
+        call.extras = tuple(node for arg in call.operands for node in arg.extras)
+        return
+    order = [n for n in holder.tag.nodes if n.facts.get("decision")] if holder.tag else []
+    if order and is_end(call.value(0)):
+        order = [inherit(call.node(order, end=True))]
+    keys = [node for arg in call.args if not arg.cut for node in arg.nodes()]
+    call.extras = (*keys, *order, *holder.extras)
 
 
 def keep(call: Call, result: Any, node: Node | None) -> None:
     if node is None:
         return
-    if kind(result) == "plain":
+    # A float that was only looked up may be a constant, shared with the rest of the script.
+    if kind(result) == "plain" or (type(result) is float and call.name in LOOKUPS):
         call.extras = (node,)
     else:
         call.run.tags.set(result, Tag([Column(node)]))
+
+
+def first_fact(nodes: Any, fact: str) -> Any:
+    return next((node.facts[fact] for node in nodes if fact in node.facts), None)
 
 
 def is_end(key: Any) -> bool:
@@ -113,19 +135,27 @@ def inherit(node: Node) -> Node:
 def statistic(call: Call, result: Any) -> Node:
     """A node for a result that is not rows."""
     name, found = label(call), rows.tables(call)
-    node = call.join(call.operands, *call.given, decision=name in DECISIONS and not found)
+    # Whether something is above zero is a check, not a choice.
+    zero = (
+        name in ("gt", "le") and kind(call.value(0)) in ("plain", "number") and call.value(0) == 0
+    )
+    decides = (name in DECISIONS and not zero) or call.home.startswith(OPTIMISERS)
+    if call.name == "getitem" and call.receiver:
+        call.receiver.narrow(call.args[0].value)
+    node = call.join([*call.operands, *call.yielded], *call.given, decision=decides and not found)
     parents = node.parents
     node.models = union(parent.models for parent in parents)
     node.scored = any(parent.scored for parent in parents)
-    if drawn := next((p.facts["random"] for p in parents if "random" in p.facts), None):
-        node.facts["random"] = drawn
+    for fact in ("random", "splitter"):
+        if site := first_fact(parents, fact):
+            node.facts[fact] = site
     if name == "getitem" and is_end(call.value(0)):
         node.facts["end"] = True
     if name in ("lt", "le", "gt", "ge"):
         node.facts["contest"] = all(any(n.scored for n in arg.nodes()) for arg in call.operands)
     cell = bool(found) and call.name == "getitem" and length(result) != len(found[0].cut.rows)  # type: ignore[union-attr]
     if cell or not found:
-        node.span = next((parent.span for parent in parents if parent.span), None)
+        node.span = call.row or next((parent.span for parent in parents if parent.span), None)
         node.predictions = union(parent.predictions for parent in parents)
     if cell or (not found and any(parent.facts.get("cells") for parent in parents)):
         # One row's cells at a time, unless they are being added up.
@@ -178,14 +208,14 @@ def _in_parts(call: Call, result: Any, found: list[Arg]) -> bool:
     cut, sizes = found[0].cut, [length(part) or 0 for part in result]
     if call.name in ("split", "array_split", "vsplit") and sum(sizes) == len(cut.rows):
         start = 0
-        for part, size in zip(result, sizes):  # noqa: B905
+        for part, size in zip(result, sizes):
             tag_rows(call, part, call.cut(cut.rows[start : start + size], cut), found, carried=True)
             start += size
         return True
     if call.name == "unique":
         call.name = "codes"
     aligned = [_as_rows(call, part, found) for part in result]
-    for part, done in zip(result, aligned):  # noqa: B905
+    for part, done in zip(result, aligned):
         if not done and any(aligned):
             keep(call, part, statistic(call, part))
     return any(aligned)
@@ -213,7 +243,8 @@ def tag_rows(
     made = ingredients(call, None if whole else result, found)
     first = found[0].tag
     assert first
-    options.setdefault("pick", bool(others) and name in PICKERS and labels(result) != first.labels)
+    options.setdefault("pick", bool(others) and name in PICKERS and labels(result) is not None)
+    call.keys |= _vocabulary(name, result, first)
     local = name in WINDOWS or first.local
     groups: dict[Any, list[int]] = {}
     for position, parts in enumerate(made):
@@ -230,31 +261,32 @@ def tag_rows(
         else:
             node = call.node([*parents, *others], union(origins), local=local, **options)
             node.predictions = union(parent.predictions for parent in parents)
-            scoring.by_formula(call, node, cut, found, others)
+            scoring.by_formula(call, node, found, others)
             measuring.by_rows(call, node, None if across else result, cut, positions, found[0])
-        for position, origin in zip(positions, origins):  # noqa: B905
+        for position, origin in zip(positions, origins):
             columns[position] = Column(node, EMPTY if node.facts.get("step") else origin)
     names = None if whole else labels(result)
     tag = Tag(columns or first.columns, cut, names if columns else None, across=across)
     tag.index = result.index if is_pandas(result) else None
     narrowed = len(names or ()) != len(first.labels or ())
     tag.picked = call.site if narrowed and carried else first.picked
-    if name == "get_dummies":
-        kept = set(names or ())
-        gone = [c for key, c in first.by_label().items() if key not in kept] or first.columns
-        call.run.note_keys(union(column.origin for column in gone))
-    elif is_a(getattr(result, "dtype", None), "CategoricalDtype") and name in (
-        "astype",
-        "Categorical",
-    ):
-        call.run.note_keys(tag.origin)
     call.run.tags.set(result, tag)
     return tag
 
 
+def _vocabulary(name: str, result: Any, source: Tag) -> frozenset[str]:
+    """The source columns whose levels decide the result's columns or codes."""
+    if name == "get_dummies":
+        kept = set(labels(result) or ())
+        gone = [column for key, column in source.by_label().items() if key not in kept]
+        return union(column.origin for column in gone or source.columns)
+    coded = is_a(getattr(result, "dtype", result), "CategoricalDtype")
+    return source.origin if coded and name in ("astype", "Categorical") else EMPTY
+
+
 def _is_holder(call: Call, result: Any) -> bool:
     if call.name in ITERATORS:
-        return True
+        return kind(result) == "object"
     lazy = ("GroupBy", "BaseWindow", "StringMethods", "Properties", "CategoricalAccessor")
     return "pandas" in sys.modules and is_from(result, "pandas") and is_a(result, *lazy)
 
@@ -264,6 +296,7 @@ def _holder(call: Call, result: Any, found: list[Arg]) -> None:
     first = found[0].tag
     assert first and first.cut
     columns, names, local = list(first.columns), first.labels, first.local
+    sieve = first.sieve
     if call.name == "groupby":
         by = call.arg(0, "by")
         keys = [*(by.value if kind(by.value) == "list" else [by.value])] if by else []
@@ -271,7 +304,7 @@ def _holder(call: Call, result: Any, found: list[Arg]) -> None:
         used = [known[key] for key in keys if kind(key) == "plain" and key in known]
         used += [column for arg in found[1:] if arg.tag for column in arg.tag.columns]
         sieve = union(column.origin for column in used)
-        call.run.note_keys(sieve)
+        call.keys = sieve
         node = call.node([column.node for column in used], sieve)
         nodes = {old: call.node([old, node]) for old in first.nodes}
         for old, new in nodes.items():
@@ -282,7 +315,7 @@ def _holder(call: Call, result: Any, found: list[Arg]) -> None:
     elif call.name in ITERATORS:
         columns, names = [c for arg in found if arg.tag for c in arg.tag.columns], None
     local = local or call.name in WINDOWS
-    tag = Tag(columns, first.cut, names, first.index, lazy=True, local=local)
+    tag = Tag(columns, first.cut, names, first.index, lazy=True, local=local, sieve=sieve)
     call.run.tags.set(result, tag)
 
 

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import deriving, folding, learning, predicting, reusing, selecting, sources, storing
+from . import (
+    deriving,
+    folding,
+    learning,
+    merging,
+    pooling,
+    predicting,
+    reusing,
+    selecting,
+    sources,
+    storing,
+)
 from .calls import Call, Handler
 from .estimators import PREDICTS, is_estimator, is_keras
 from .values import is_a, is_from, is_pandas, kind
@@ -21,7 +32,6 @@ SAVES = {
     *("to_csv", "to_parquet", "to_pickle", "to_excel", "to_feather", "to_stata", "to_json"),
     *("save", "savetxt", "dump", "save_model"),
 }
-POOLED = {"map", "imap", "imap_unordered", "starmap", "submit"}
 CONTAINERS = ("statsmodels", "xgboost", "lightgbm", "catboost", "tensorflow")
 
 
@@ -30,6 +40,8 @@ def handle(call: Call) -> Handler:
         call.run.journal.emit("shown", node=call.join(call.operands))
     if call.name in ("setitem", "setattr"):
         return storing.store(call)
+    if call.function is identity:
+        return _opened(call)
     if call.run.is_users(call.function):
         return learning.by_user(call)
     handler = _method(call) if call.receiver else None
@@ -74,30 +86,45 @@ def _method(call: Call) -> Any:
                 return sources.restore
         if name == "split" and hasattr(value, "get_n_splits"):
             return reusing.folds
-        if name in POOLED and is_a(value, "Executor", "Pool") and call.run.is_users(call.value(0)):
-            return learning.in_order
+        if (
+            name in pooling.METHODS
+            and is_a(value, "Executor", "Pool")
+            and call.run.is_users(call.value(0))
+        ):
+            return pooling.pooled
+        if name == "adapt" and is_from(value, "keras") and call.args:
+            return learning.adapt
+        if name == "getitem" and is_a(value, "AxisConcatenator"):
+            call.name = "c_" if is_a(value, "CClass") else "r_"
         if name == "backward" and is_from(value, "torch"):
             learning.unseen(call, value)
         if tag and tag.model and name not in SAVES and name not in storing.MUTATORS:
             return predicting.attribute
     if name in storing.MUTATORS and (not is_pandas(value) or name in ("insert", "pop")):
         mutable = kind(value) in ("list", "dict", "frame") or is_estimator(value)
-        return storing.mutate if mutable or is_a(value, "set", "deque") else None
+        return storing.mutate if mutable or is_a(value, "set", "deque", "Study") else None
     return None
 
 
 def _function(call: Call) -> Any:
     name, home = call.name, call.home
+    if call.function is input:
+        return reusing.answer
     if home in ("_operator", "builtins") and name not in SAVES:
         return selecting.anything
     first = call.receiver if call.receiver and call.receiver.cut else call.arg(0)
     if is_a(call.function, "Parallel"):
-        return learning.in_order
+        return pooling.parallel
     if home.startswith("sklearn.") and not call.receiver:
         if name in selecting.SPLITTERS and call.args:
             return selecting.split
         if name in folding.HELPERS:
             return folding.cross_validate
+    if home.startswith(("sklearn.metrics", "sklearn.calibration")) and len(call.args) > 2:
+        if call.args[0].tag and call.args[0].tag.model and call.args[1].cut:
+            return predicting.by_scorer
+    if home in ("csv", "_csv") and name in ("reader", "DictReader"):
+        return sources.read_lines
     if sources.is_reader(call):
         return sources.read
     if name in SAVES:
@@ -115,7 +142,7 @@ def _function(call: Call) -> Any:
         if name in reusing.DRAWS and not (rowwise and name == "permutation"):
             return reusing.draw
     if home.startswith("pandas") and name in ("merge", "merge_asof"):
-        return selecting.merge
+        return merging.merge
     if name in ("unique", "factorize") and first and first.cut:
         return reusing.vocabulary
     if home.startswith(("xgboost", "lightgbm")) and name in ("train", "cv") and not call.receiver:
@@ -124,6 +151,18 @@ def _function(call: Call) -> Any:
         return learning.contain
     # These run a model many times over, and the user's code inside it with it.
     return _quietly if home.startswith(("sklearn.", "shap")) else selecting.anything
+
+
+def identity(value: Any) -> Any:
+    return value
+
+
+def _opened(call: Call) -> Handler:
+    """A value that is unpacked with `*`, or put in an f-string, leaves its tag behind."""
+    holder = call.receiver
+    assert holder
+    call.extras = (*(holder.tag.nodes if holder.tag and not holder.cut else ()), *holder.extras)
+    return (yield call.plain)
 
 
 def _quietly(call: Call) -> Handler:

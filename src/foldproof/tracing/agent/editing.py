@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from .calls import Run
@@ -9,6 +10,10 @@ from .values import is_a, is_pandas, kind, matrix, np
 
 # A numeric column with no more distinct values than this is taken for a set of codes.
 MOST_CODES = 12
+# A key or a text with more levels than this names people, not categories.
+MOST_LEVELS = 120
+# Text that a script will go on to treat as missing.
+GAPS = ("", " ", "?", ".", "-", "NA", "N/A")
 
 
 def column_of(table: Any, position: int) -> Any:
@@ -36,8 +41,8 @@ def edit(run: Run, table: Any, names: list[str], first: int) -> None:
         if plan["edit"] == "swap":
             changed, values = rows, cells[donors]
         else:
-            gentle = plan["edit"] == "nudge" or name in plan["keys"]
-            changed, values = _pushed(column, cells, rows, gentle, position)
+            gentle, key = plan["edit"] == "nudge", name in plan["keys"]
+            changed, values = _pushed(column, cells, rows, gentle, key, position)
         if not len(changed):
             continue
         if kind(table) == "frame":
@@ -49,58 +54,61 @@ def edit(run: Run, table: Any, names: list[str], first: int) -> None:
         run.journal.emit("edited", column=name, rows=len(changed))
 
 
-def _pushed(column: Any, cells: Any, rows: Any, gentle: bool, position: int) -> tuple[Any, Any]:
-    """Move values into one tail, with one past each extreme. Gaps stay gaps."""
-    numbers = matrix(column)[:, 0]
-    rows = rows[np.isfinite(numbers[rows])]
-    known = np.sort(numbers[np.isfinite(numbers)])
+def _pushed(
+    column: Any, cells: Any, rows: Any, gentle: bool, key: bool, seed: int
+) -> tuple[Any, Any]:
+    """New values for some of the rows. Gaps stay gaps, and ids and dates as they are."""
+    numbers, sort = matrix(column)[:, 0], getattr(column.dtype, "kind", "O")
+    rows, known = rows[np.isfinite(numbers[rows])], np.sort(numbers[np.isfinite(numbers)])
     levels, counts = np.unique(known, return_counts=True)
-    numeric = getattr(column.dtype, "kind", "O") in "fiu"
-    if len(rows) == 0 or len(levels) < 2 or getattr(column.dtype, "kind", "O") in "Mm":
+    if sort not in "fiub":
+        rows = rows[[cell not in GAPS for cell in cells[rows]]]
+    if len(rows) == 0 or len(levels) < 2 or sort in "Mm":
         return rows[:0], None
-    if not numeric and len(levels) > len(known) / 5:
-        # Names, dates and free text. Numbers that were read as text are moved like numbers.
-        numbers = np.array([_number(cell) for cell in cells])
-        rows = rows[np.isfinite(numbers[rows])]
-        if len(rows) == 0:
-            return rows, None
-        return rows, cells[np.full(len(rows), rows[np.argmax(numbers[rows])])]
-    if gentle or not numeric or len(levels) <= MOST_CODES:
-        return _recoded(cells, numbers, rows, levels, counts, numeric)
-    # Zero and negative codes often stand for a gap, so the commonest lowest value stays too.
-    if counts[0] > 3 * np.median(counts) and levels[0] <= 0:
-        rows = rows[numbers[rows] != levels[0]]
-    draws = np.random.default_rng(position)
-    tail = known[-max(len(known) // 10, 2) :] if position % 3 else known[: max(len(known) // 10, 2)]
-    values = draws.choice(
-        tail[tail != levels[0]] if (tail != levels[0]).any() else levels[1:3], len(rows)
-    )
-    spread = levels[-1] - levels[0]
+    if sort not in "fiub" and len(levels) > MOST_LEVELS:
+        # Names, dates and free text stay. Numbers that were read as text move like numbers.
+        rows = rows[[is_number(cell) and not key for cell in cells[rows]]]
+        return rows, [max(cells[rows], key=float, default=None)] * len(rows)
     whole = bool((known == np.round(known)).all())
-    step = np.ceil(spread / 20) if whole else spread / 20
-    low = levels[0] - step if levels[0] < 0 or levels[0] > step else levels[0]
-    values[:2] = [levels[-1] + step, low][: len(values)]
+    if key and whole and len(levels) > MOST_LEVELS:
+        return rows[:0], None
+    if sort not in "fiu" or len(levels) <= MOST_CODES:
+        return _recoded(cells, numbers, rows, levels, counts)
+    if key and len(levels) <= MOST_LEVELS:
+        rows = _leaving_every_level(numbers, rows, levels, counts)
+    # A common zero or negative code often stands for a gap.
+    if counts[0] > 3 * np.median(counts) and levels[0] <= 0:
+        rows, known = rows[numbers[rows] != levels[0]], known[known != levels[0]]
+    # Into one tail, which differs between columns, and with one value just past each extreme.
+    size = max(len(known) // (2 if gentle else 10), 2)
+    tail = known[-size:] if seed % 3 else known[:size]
+    values = np.random.default_rng(seed).choice(tail, len(rows))
+    if not (gentle or key):
+        step = (levels[-1] - levels[0]) / 20
+        step = np.ceil(step) if whole else step
+        low = known[0] - step if known[0] < 0 or known[0] > step else known[0]
+        values[:2] = [levels[-1] + step, low][: len(values)]
     dtype = getattr(column.dtype, "numpy_dtype", column.dtype)
     if dtype.kind in "iu":
         values = np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max)
     return rows, values.astype(dtype)
 
 
-def _number(cell: Any) -> float:
+def is_number(cell: Any) -> bool:
     try:
-        return float(cell)
+        return math.isfinite(float(cell))
     except (TypeError, ValueError):
-        return float("nan")
+        return False
 
 
-def _recoded(cells: Any, numbers: Any, rows: Any, levels: Any, counts: Any, numeric: bool) -> Any:
-    """Give rows one level that they already have, and leave one row of every level as it was."""
-    present, firsts = np.unique(numbers[rows], return_index=True)
-    frequency = counts[np.searchsorted(levels, present)]
-    if numeric and len(levels) > MOST_CODES:
-        chosen = len(present) - 1
-    else:
-        # The runner-up has the best chance of becoming the mode.
-        chosen = int(np.argmax(np.where(frequency == counts.max(), 0, frequency)))
-    changed = np.delete(rows, firsts)
-    return changed, cells[np.full(len(changed), rows[firsts[chosen]])]
+def _recoded(cells: Any, numbers: Any, rows: Any, levels: Any, counts: Any) -> tuple[Any, Any]:
+    """Give the rows one of their own levels: the runner-up, which may then become the mode."""
+    frequency = counts[np.searchsorted(levels, numbers[rows])]
+    donor = rows[np.argmax(np.where(frequency == counts.max(), 0, frequency))]
+    changed = _leaving_every_level(numbers, rows, levels, counts)
+    return changed, cells[np.full(len(changed), donor)]
+
+
+def _leaving_every_level(numbers: Any, rows: Any, levels: Any, counts: Any) -> Any:
+    present, firsts, ours = np.unique(numbers[rows], return_index=True, return_counts=True)
+    return np.delete(rows, firsts[ours == counts[np.searchsorted(levels, present)]])

@@ -11,6 +11,7 @@ from .values import is_a, is_from, kind, labels, np
 PREDICTS = (
     *("predict", "predict_proba", "predict_log_proba", "decision_function", "inplace_predict"),
     *("predict_on_batch", "predict_classes", "get_prediction", "score_samples", "apply"),
+    *("staged_predict", "staged_predict_proba", "staged_decision_function"),
 )
 # What these learn is a vocabulary or a layout.
 VOCABULARIES = (
@@ -180,7 +181,7 @@ def watched_sets(call: Any, estimator: Any) -> tuple[list[Any], bool]:
     given = call.value(None, "eval_set", "evals", "valid_sets", "validation_data")
     if given is None and (inputs := call.value(None, "eval_X")) is not None:
         outcomes = call.value(None, "eval_y")
-        given = list(zip(inputs, outcomes)) if isinstance(inputs, tuple) else [(inputs, outcomes)]  # noqa: B905
+        given = list(zip(inputs, outcomes)) if isinstance(inputs, tuple) else [(inputs, outcomes)]
     if given is None and call.name == "train" and kind(call.value(3)) == "list":
         given = call.value(3)
     if given is None:

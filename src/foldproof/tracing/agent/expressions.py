@@ -117,7 +117,7 @@ class Expressions:
         elif isinstance(node, ast.Subscript):
             target, key, via = self.subscript(node)
             return self.operation(node, "getitem", [target, key], via=via)
-        elif isinstance(node, ast.FormattedValue):
+        elif isinstance(node, (ast.FormattedValue, ast.Starred)):
             node.value, slots = self.operation(node.value, "identity", [node.value])
             return node, slots
         elif isinstance(node, ast.Lambda):
@@ -126,7 +126,7 @@ class Expressions:
             return self.comprehension(node)
         elif isinstance(node, ast.NamedExpr):
             node.value, number = self.guarded(node.value, "bind", targets=self.targets(node.target))
-            return node, self.sites[number].operands[0]
+            return node, self.sites[number].targets
         elif isinstance(node, ast.IfExp):
             node.test, number = self.guarded(node.test, "test")
             (node.body, first), (node.orelse, second) = map(
@@ -182,7 +182,10 @@ class Expressions:
             values.append(value)
             site.operands.append(slots)
         for keyword in keywords:
-            keyword.value, slots = self.expression(keyword.value)
+            if keyword.arg:
+                keyword.value, slots = self.expression(keyword.value)
+            else:
+                keyword.value, slots = self.operation(node, "identity", [keyword.value])
             site.keywords[keyword.arg] = site.keywords.get(keyword.arg, ()) + slots
         made = ast.copy_location(
             ast.Call(hook_call(hook, site, *values, keywords=keywords), [], []), node

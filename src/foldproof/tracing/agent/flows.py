@@ -98,11 +98,15 @@ class Tag:
     lazy: bool = False
     # It works on neighbouring rows, or on small groups.
     local: bool = False
+    # The source columns that it is grouped by.
+    sieve: frozenset[str] = EMPTY
     # Where its columns were last picked.
     picked: Site | None = None
     # Estimators: the fit, and what the settings came from.
     model: Node | None = None
     settings: tuple[Node, ...] | None = None
+    # Other containers: what each key's item came from, so that a new item replaces the old.
+    items: dict[Any, Node] | None = None
     # Containers of training data, such as a DMatrix: the predictors and the outcomes.
     held: tuple[Any, Any] | None = None
 
@@ -115,7 +119,7 @@ class Tag:
         return union(column.origin for column in self.columns)
 
     def by_label(self) -> dict[Any, Column]:
-        return dict(zip(self.labels or (), self.columns))  # noqa: B905
+        return dict(zip(self.labels or (), self.columns))
 
 
 class Tags:
@@ -183,7 +187,7 @@ class Arg:
         sort = kind(self.value)
         if sort in ("list", "dict") and not self.cut and depth < 3:
             items = self.value.values() if sort == "dict" else self.value
-            for item, _ in zip(items, range(MOST_ITEMS * (1 if depth else 10))):  # noqa: B905
+            for item, _ in zip(items, range(MOST_ITEMS * (1 if depth else 10))):
                 if kind(item) != "plain":
                     yield from Arg(self._tags, item).parts(depth + 1)
 
@@ -196,5 +200,33 @@ class Arg:
             found += part.tag.settings or () if listed else part.tag.nodes
         return [*found, *self.extras]
 
+    def loose(self) -> list[Node]:
+        """Its nodes, less those of tables and estimators, which keep their tags in a container."""
+        tags = (part.tag for part in self.parts() if part.tag and not part.cut)
+        return [*(n for tag in tags if tag.settings is None for n in tag.nodes), *self.extras]
+
+    def narrow(self, key: Any) -> None:
+        """Stand for the items of a container that a key reaches, if those are known."""
+        asked = item_key(key, wild=True)
+        if self.tag and self.tag.items and asked:
+            found = [
+                Column(node)
+                for stored, node in self.tag.items.items()
+                if stored is None or all(a is ... or a == b for a, b in zip(asked, stored))
+            ]
+            self.tag, self.value = Tag(found) if found else None, None
+
     def origin(self) -> frozenset[str]:
         return union(part.tag.origin for part in self.parts() if part.tag)
+
+
+def item_key(key: Any, wild: bool = False) -> tuple[Any, ...] | None:
+    """A key as a tuple of scalars. With `wild`, any other part becomes an ellipsis."""
+    parts = []
+    for part in key if isinstance(key, tuple) else (key,):
+        backwards = kind(part) == "number" or isinstance(part, int)
+        scalar = isinstance(part, str) or part is None or (backwards and part >= 0)
+        if not scalar and not wild:
+            return None
+        parts.append(part if scalar else ...)
+    return tuple(parts)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from . import deriving, estimators, handing, learning, measuring, predicting, scoring
+from . import deriving, estimators, handing, learning, predicting, scoring
 from .calls import Call, Handler
 from .flows import Column, Node, Tag
 from .handing import Handed
 from .reusing import reusing
-from .values import is_a, take
+from .values import is_a, summary, take
 
 HELPERS = (
     *("cross_val_score", "cross_validate", "cross_val_predict", "validation_curve"),
@@ -99,7 +99,7 @@ def _inner(call: Call, pipeline: Any, table: Any, outcomes: Any, fold: Any, *sid
         return None, None
     return [
         handing.inner(call, fitted, take(table, at), side["cut"]) for at, side in zip(fold, sides)
-    ]  # noqa: B905
+    ]
 
 
 def _tag_result(
@@ -111,18 +111,16 @@ def _tag_result(
         call.run.tags.set(result, Tag([Column(node)], data.cut))
         call.run.journal.keep(node)
         return
+    shown = [v for k, v in result.items() if "test" in k] if isinstance(result, dict) else result
     scores = [
-        scoring.score(call, [one], one.facts["data"]["cut"], [one, target]) for one in predictions
+        scoring.score(call, [one], one.facts["data"]["cut"], [one, target], summary(shown))
+        for one in predictions
     ]
     node = call.node(scores)
     node.scored = True
-    shown = (
-        {k: v for k, v in result.items() if "time" not in k} if isinstance(result, dict) else result
-    )
-    measuring.whole(call, node, shown, [])
     deriving.keep(call, result, node)
     if isinstance(result, dict):
-        for model, one in zip(result.get("estimator", ()), predictions):  # noqa: B905
+        for model, one in zip(result.get("estimator", ()), predictions):
             fit = one.facts["model"]
             call.run.tags.set(model, Tag([Column(fit)], model=fit, settings=fit.parents[1:2]))
 

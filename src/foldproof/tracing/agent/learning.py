@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from typing import Any
 
 from . import deriving, estimators, handing, predicting, rows
@@ -133,8 +132,12 @@ def fitted(
     )
     if warm and earlier:
         node.facts["continues"] = earlier
-    _mark(call, estimator if product is None else product, node, (settings,))
+    _mark(call, estimator if product is None else product, node, _own_settings(holder))
     return node
+
+
+def _own_settings(holder: Arg) -> tuple[Node, ...]:
+    return holder.tag.settings or () if holder.tag else ()
 
 
 def _mark(call: Call, estimator: Any, node: Node, settings: tuple[Node, ...]) -> None:
@@ -144,23 +147,15 @@ def _mark(call: Call, estimator: Any, node: Node, settings: tuple[Node, ...]) ->
         if estimators.is_estimator(step[1]):
             old = tags.get(step[1])
             _mark(call, step[1], node, old.settings or () if old else ())
-    tags.set(estimator, Tag([Column(node)], model=node, settings=settings))
+    old = tags.get(estimator)
+    tags.set(estimator, Tag([Column(node)], model=node, settings=settings, items=old and old.items))
 
 
 def _prepared(call: Call, holder: Arg, data: Handed, target: Handed | None) -> Node:
     estimator, leaves = holder.value, estimators.steps(holder.value)
     parts = [(estimators.role(leaf, True), type(leaf).__name__) for leaf in leaves]
     if any(is_a(leaf, *estimators.VOCABULARIES) for leaf in leaves):
-        text = (
-            [
-                c.origin
-                for c, dtype in zip(data.arg.tag.columns, data.arg.value.dtypes)
-                if dtype.kind not in "f"
-            ]
-            if len(leaves) > 1 and data.arg.tag and kind(data.arg.value) == "frame"
-            else [data.origin]
-        )  # noqa: B905
-        call.run.note_keys(frozenset().union(*text))
+        call.keys = data.origin
     settings = settings_of(call, holder)
     parents = [data.node, settings, *([target.node] if target else [])]
     facts = {"cut": data.cut, "node": data.node, "origin": data.origin}
@@ -171,7 +166,7 @@ def _prepared(call: Call, holder: Arg, data: Handed, target: Handed | None) -> N
             value for leaf in leaves for name, value in vars(leaf).items() if name.endswith("_")
         ]
         deriving.measuring.whole(call, node, [v for v in state if kind(v) != "object"], [])
-    _mark(call, estimator, node, (settings,))
+    _mark(call, estimator, node, _own_settings(holder))
     return node
 
 
@@ -190,11 +185,24 @@ def _resampled(
         return
     ids = np.where(positions >= 0, data.cut.rows[positions], GENERATED)
     cut = call.cut(ids, data.cut, sampler=True)
-    for part, handed in zip(result, (data, target)):  # noqa: B905
+    for part, handed in zip(result, (data, target)):
         if handed and (tag := handed.whole.tag):
             nodes = {old: call.node([old, node]) for old in tag.nodes}
             columns = [Column(nodes[column.node], column.origin) for column in tag.columns]
             call.run.tags.set(part, Tag(columns, cut, tag.labels, picked=tag.picked))
+
+
+def adapt(call: Call) -> Handler:
+    """A Keras layer that learns its scaling."""
+    call.vital = True
+    result = yield call.quietly()
+    assert call.receiver
+    data, layer = Handed(call, call.args[0]), call.receiver.value
+    role = "preprocess" if is_a(layer, "Normalization", "Discretization") else "transform"
+    facts = {"cut": data.cut, "node": data.node, "origin": data.origin}
+    node = call.node([data.node], step="prepare", data=facts, parts=[(role, type(layer).__name__)])
+    call.run.tags.set(layer, Tag([Column(node)]))
+    return result
 
 
 def contain(call: Call) -> Handler:
@@ -291,33 +299,3 @@ def by_user(call: Call) -> Handler:
     if not call.run.tags.get(result) and len(shape(result)) and kind(result) != "list":
         deriving.derive(call, result)
     return result
-
-
-def in_order(call: Call) -> Handler:
-    """Work that the script hands to a pool runs in this process, where it can be seen."""
-    if not call.receiver or call.name == "__call__" or is_a(call.function, "Parallel"):
-        pool = call.function
-        jobs, pool.n_jobs = pool.n_jobs, 1
-        result = yield call.plain
-        pool.n_jobs = jobs
-    elif call.name == "submit":
-        result = yield lambda: _settled(
-            *(arg.value for arg in call.args), **{k: a.value for k, a in call.kwargs.items()}
-        )
-    else:
-        function, *items = (arg.value for arg in call.args)
-        pooled = is_a(call.receiver.value, "Pool")
-        tasks = items[0] if call.name == "starmap" else zip(*(items[:1] if pooled else items))  # noqa: B905
-        results = yield lambda: [function(*task) for task in tasks]
-        result = results if pooled and "imap" not in call.name else iter(results)
-    call.extras = tuple(call.given)
-    return result
-
-
-def _settled(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-    future = sys.modules["concurrent.futures"].Future()
-    try:
-        future.set_result(function(*args, **kwargs))
-    except Exception as error:
-        future.set_exception(error)
-    return future

@@ -1,10 +1,11 @@
-"""Follows values through `for` loops and comprehensions."""
+"""Follows values through `for` loops, comprehensions and callbacks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
+from . import rows
 from .calls import Call
 from .deriving import statistic
 from .flows import Arg, Column, Node, Tag, union
@@ -32,10 +33,28 @@ def _groups(call: Call, arg: Arg) -> Iterator[Any]:
     for number, (name, part) in enumerate(grouped):
         positions = np.flatnonzero(numbers == number)
         if is_pandas(part) and len(positions) == len(part):
-            cut = call.cut(tag.cut.rows[positions], tag.cut, mask=True)
+            cut = call.cut(tag.cut.rows[positions], tag.cut, mask=True, sieve=tag.sieve)
             named = tag.labels if labels(part) == tag.labels else None
             call.run.tags.set(part, Tag(list(tag.columns), cut, named, local=tag.local))
         yield name, part
+
+
+def handed_back(call: Call, part: Any) -> None:
+    """pandas calls the user's function with a copy of a table, a column of it, or a group."""
+    tag = call.receiver.tag if call.receiver else None
+    if not tag or not tag.cut or tag.index is None:
+        return
+    cut: Any = tag.cut
+    if not part.index.equals(tag.index):
+        positions = rows.by_label(part.index, tag.index) if tag.lazy else None
+        cut = rows.picked(call, cut, positions, mask=True, sieve=tag.sieve)
+    known, names = tag.by_label(), labels(part)
+    wanted = [part.name] if names is None else names
+    told = all(kind(name) == "plain" and name in known for name in wanted)
+    if cut:
+        columns = [known[name] for name in wanted] if told else list(tag.columns)
+        made = Tag(columns, cut, names if told else None, part.index, local=tag.local)
+        call.run.tags.set(part, made)
 
 
 def gathered(call: Call, arg: Arg) -> tuple[Node, ...]:

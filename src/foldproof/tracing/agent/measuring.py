@@ -11,6 +11,7 @@ from .values import kind, labels, length, matrix, np, summary, weigh
 
 # These stay put under most changes, so what they were computed from is measured with them.
 ROBUST = {"mode", "median", "nanmedian", "quantile", "percentile", "nanpercentile"}
+SIDES = ("training", "held", "unchanged")
 UNMEASURABLE = (TypeError, ValueError, OverflowError)
 
 
@@ -35,11 +36,7 @@ def by_rows(
     node.facts["rows"] = cut
     with suppress(*UNMEASURABLE):
         cells = _cells(value, positions)
-        for side in ("training", "held", "unchanged"):
-            inside = np.isin(cut.rows, call.run.side(side))
-            node.facts[side] = weigh(cells[inside], cut.rows[inside])
-        if cut.facts.get("summary"):
-            node.facts["whole"] = weigh(cells, cut.rows)
+        node.facts.update(_by_side(call, cells, cut))
         old = before.value if before else None
         if before and before.tag and before.tag.lazy:
             old = getattr(old, "_selected_obj", None)
@@ -48,10 +45,14 @@ def by_rows(
         else:
             olds = [old]
         for old in olds:
-            if length(old) == len(cut.rows) and len(labels(old) or "1") == len(
-                labels(value) or "1"
-            ):
-                node.facts["fill"] = node.facts.get("fill") or fills(_cells(old, positions), cells)
+            alike = len(labels(old) or "1") == len(labels(value) or "1")
+            if alike and length(old) == len(cut.rows):
+                note_fill(call, node, _cells(old, positions), cells, cut)
+
+
+def _by_side(call: Call, cells: Any, cut: Cut) -> dict[str, float]:
+    sides = {side: np.isin(cut.rows, call.run.side(side)) for side in SIDES}
+    return {side: weigh(cells[inside], cut.rows[inside]) for side, inside in sides.items()}
 
 
 def _cells(value: Any, positions: list[int] | None) -> Any:
@@ -60,9 +61,9 @@ def _cells(value: Any, positions: list[int] | None) -> Any:
     return matrix(value.iloc[:, positions] if kind(value) == "frame" else value[:, positions])
 
 
-def fills(old: Any, new: Any) -> bool:
-    """Whether gaps, and only gaps, were given values."""
-    if old.shape != new.shape:
-        return False
+def note_fill(call: Call, node: Node, old: Any, new: Any, cut: Cut) -> None:
+    """If gaps, and only gaps, were given values, say so and measure what was there before."""
     gaps = np.isnan(old)
-    return bool((gaps & ~np.isnan(new)).any() and np.allclose(old[~gaps], new[~gaps]))
+    if old.shape == new.shape and (gaps & ~np.isnan(new)).any():
+        if np.allclose(old[~gaps], new[~gaps]):
+            node.facts.update(fill=True, unfilled=_by_side(call, old, cut))

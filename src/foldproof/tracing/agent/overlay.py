@@ -17,6 +17,8 @@ WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Libraries that open files in native code: module, function, the path's position and names, mode.
 # "w" replaces the file, "r" reads it, and "+" may do either.
 NATIVE = [
+    ("pandas", "DataFrame.to_parquet DataFrame.to_feather DataFrame.to_orc", 1, "path", "w"),
+    ("pandas", "read_parquet read_feather read_orc", 0, "path", "r"),
     ("pyarrow", "OSFile memory_map output_stream", 0, "path source", "+"),
     ("pyarrow.parquet", "write_table write_to_dataset", 1, "where root_path", "w"),
     ("pyarrow.parquet", "ParquetWriter.__init__", 1, "where", "w"),

@@ -12,6 +12,8 @@ from .values import is_a, is_from, is_pandas, kind, labels, length, np
 
 # What a fitted estimator shows of its settings and its layout, as against what it learned.
 LAYOUT = {"classes_", "feature_names_in_", "n_features_in_", "n_classes_", "feature_name_"}
+# A model's own scores. statsmodels gives them for the training rows.
+SCORES = {"score", "evaluate", "rsquared", "rsquared_adj", "prsquared", "pred_table"}
 
 
 def prediction(call: Call, model: Node, data: dict[str, Any], *more: Node, **facts: Any) -> Node:
@@ -36,7 +38,9 @@ def predict(call: Call) -> Handler:
     assert holder
     result = yield call.plain if is_from(holder.value, "statsmodels") else call.quietly()
     model, parts = model_of(call, holder)
-    given = None if call.name == "getattr" else call.arg(0, "X", "x", "data", "exog")
+    given = (
+        None if call.name in ("getattr", "pred_table") else call.arg(0, "X", "x", "data", "exog")
+    )
     inputs, outcomes = handing.unpack(call, given, call.arg(1, "y"))
     if holder.tag and holder.tag.held:
         trained = holder.tag.held[0]
@@ -50,16 +54,30 @@ def predict(call: Call) -> Handler:
             deriving.derive(call, result)
         else:
             transformed(call, result, inputs, holder.value, [model, *parts])
-    elif call.name in ("score", "evaluate", "eval"):
+    elif call.name.startswith("staged_"):
+        return _stages(call, predicted(call, model, holder, inputs, None), result)
+    elif call.name in SCORES or call.name == "getattr" and deriving.label(call) in SCORES:
         node = predicted(call, model, holder, inputs, None, *parts)
         parents = [node, *(outcomes.nodes() if outcomes else ())]
-        score = scoring.score(call, [node], node.facts["data"]["cut"], parents)
-        measuring.whole(call, score, result, [])
+        score = scoring.score(call, [node], node.facts["data"]["cut"], parents, result)
         deriving.keep(call, result, score)
     else:
         predicted(call, model, holder, inputs, result, *parts)
     call.run.reached(call.key)
     return result
+
+
+def _stages(call: Call, node: Node, stages: Any) -> Any:
+    call.run.reached(call.key)
+    for stage in stages:
+        call.run.tags.set(stage, Tag([Column(node)], node.facts["data"]["cut"]))
+        yield stage
+
+
+def by_scorer(call: Call) -> Handler:
+    """A scorer, or a display's `from_estimator`, is handed a model, predictors and outcomes."""
+    call.receiver, call.name = call.args.pop(0), "score"
+    return (yield from predict(call))
 
 
 def _same_columns(call: Call, inputs: Arg, trained: Arg) -> Arg:
@@ -108,6 +126,8 @@ def monitored(call: Call, model: Node, estimator: Any) -> list[Node]:
             model.facts.setdefault("stopped_on", []).append(cut)
         elif estimators.is_keras(estimator):
             curves.append((inputs, cut))
+        else:
+            model.facts.setdefault("watched", []).append(cut)
     call.run.journal.keep(model)
     scores = []
     for inputs, cut in curves:
@@ -163,7 +183,7 @@ def attribute(call: Call) -> Handler:
     holder, name = call.receiver, deriving.label(call)
     assert holder and holder.tag and holder.tag.model
     model = holder.tag.model
-    if name == "fittedvalues":
+    if name == "fittedvalues" or name in SCORES and holder.tag.held:
         return (yield from predict(call))
     result = yield call.plain
     if name in ("oob_score_", "oob_decision_function_", "oob_prediction_"):

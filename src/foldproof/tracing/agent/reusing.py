@@ -52,7 +52,13 @@ def reusing(
             if taped[1] == content or idle:
                 with suppress(Exception):
                     result = [_thaw(estimator, shared, taped[3])]
-        result = result or [run()]
+        try:
+            result = result or [run()]
+        except Exception:
+            # What a watched fit was handed is the answer, even if it cannot be fitted.
+            if call.key not in replay["awaited"] or (taped and taped[:2] == (layout, content)):
+                raise
+            result = [estimator]
         if state := call.taped(":random"):
             random.setstate(state[0])
             np.random.set_state(state[1])
@@ -92,16 +98,24 @@ def _thaw(estimator: Any, shared: list[Any], frozen: Any) -> Any:
             return shared[number]
 
     states, result = Unpickler(io.BytesIO(frozen)).load()
-    for member, state in zip(shared, states):  # noqa: B905
+    for member, state in zip(shared, states):
         if state is not None:
             vars(member).update(state)
     return result
 
 
 def seeded(call: Call) -> Handler:
-    """A generator that nobody seeded gets this trace's own random seed, so that it can be replayed."""
+    """A generator that nobody seeded gets a seed that is random for each trace."""
     seed = random.Random(f"{call.run.plan['seed']}{call.key}").getrandbits(32)
     return (yield lambda: call.function(seed))
+
+
+def answer(call: Call) -> Handler:
+    """What was typed at a prompt is not asked for again."""
+    taped = call.taped()
+    result = yield call.plain if taped is None else lambda: taped
+    call.record(result)
+    return result
 
 
 def draw(call: Call) -> Handler:
@@ -132,14 +146,19 @@ def draw(call: Call) -> Handler:
 
 
 def folds(call: Call) -> Handler:
-    """A splitter's folds, which would otherwise move with the outcomes that they are stratified by."""
+    """A splitter's folds, which would otherwise move with the outcomes that stratify them."""
     result = yield call.plain
+
+    tag = Tag([Column(call.node((), splitter=call.site))])
 
     def held_still() -> Any:
         for number, fold in enumerate(result):
             if (taped := call.taped(f":{number}")) is None:
                 call.record(fold, f":{number}")
-            yield fold if taped is None else taped
+            fold = fold if taped is None else taped
+            for side in fold:
+                call.run.tags.set(side, tag)
+            yield fold
 
     return held_still() if is_a(result, "generator") else result
 
@@ -147,7 +166,7 @@ def folds(call: Call) -> Handler:
 def vocabulary(call: Call) -> Handler:
     """`unique` and `factorize` list levels as they first appear, which an edit must not alter."""
     source = call.receiver or call.args[0]
-    call.run.note_keys(source.origin())
+    call.keys = source.origin()
     taped = call.taped()
     result = yield call.plain
     if call.occurrence <= MOST_TAPED and call.home.startswith("pandas"):

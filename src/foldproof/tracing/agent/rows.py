@@ -14,13 +14,17 @@ POSITIONAL = {"reset_index", "set_index", "set_axis", "rename", "to_period", "dr
 REORDERING = {"permutation", "shuffle", "flip", "flipud", "roll", "take", "delete", "compress"}
 STACKING = {"concat", "concatenate", "vstack", "hstack", "append", "_append", "row_stack", "r_"}
 # These give a value for each distinct value or column, even if that is one for each row.
-SUMMARIES = {"unique", "value_counts", "sort", "sorted", "argsort", "corr", "cov", "describe"}
+SUMMARIES = {
+    *("unique", "value_counts", "sort", "sorted", "argsort", "corr", "cov", "describe", "mode"),
+    "crosstab",
+}
 SAMPLED = 5
 
 
 def tables(call: Call) -> list[Arg]:
-    """The operands that hold rows: those read from files first, as simulated noise may not align."""
+    """The operands that hold rows: those from files first, as drawn noise may not align."""
     found = [part for arg in call.operands for part in arg.parts() if part.cut]
+    found += call.yielded
     return sorted(found, key=lambda part: bool(part.cut and part.cut.facts.get("drawn")))
 
 
@@ -32,7 +36,7 @@ def identify(call: Call, result: Any, found: list[Arg]) -> tuple[Cut, Arg] | Non
     for arg in found:
         assert arg.tag and arg.cut
         if (cut := _from(call, result, size, arg, arg.tag, arg.cut)) is not None:
-            return _with_others(call, cut, arg, found), arg
+            return _with_others(call, result, cut, [one for one in found if one is not arg]), arg
     return _stacked(call, result, size, found)
 
 
@@ -40,8 +44,8 @@ def _from(call: Call, result: Any, size: int, arg: Arg, tag: Tag, cut: Cut) -> C
     same = size == len(cut.rows)
     if call.name in STACKING and not same:
         return None
-    if call.name in REORDERING and not tag.lazy:
-        return picked(call, cut, matched(call, result, arg.value))
+    if call.name in REORDERING and not tag.lazy and not is_pandas(result):
+        return _reordered(call, result, arg, cut)
     if not is_pandas(result) or tag.index is None or call.name in POSITIONAL:
         return cut if same and not _reduces_columns(call, result, arg) else None
     if result.index is tag.index or result.index.equals(tag.index):
@@ -50,12 +54,31 @@ def _from(call: Call, result: Any, size: int, arg: Arg, tag: Tag, cut: Cut) -> C
         return _from_groups(call, result, arg, tag, cut)
     if call.name in ("DataFrame", "Series") and same:
         return cut
-    positions = _by_label(result.index, tag.index)
+    positions = by_label(result.index, tag.index)
     if positions is not None and same and (positions < 0).any() and call.name in STACKING:
         return None
     if positions is not None and (positions >= 0).any() and _agrees(result, arg.value, positions):
         return picked(call, cut, positions)
-    return picked(call, cut, matched(call, result, arg.value)) if _could_hold(result, arg) else None
+    unlabelled = positions is None or call.name == "pipe"
+    if unlabelled and kind(result) == kind(arg.value) and call.name not in ("quantile", "agg"):
+        return picked(call, cut, matched(call, result, arg.value))
+    return None
+
+
+def _reordered(call: Call, result: Any, arg: Arg, cut: Cut) -> Cut | None:
+    if call.name in ("permutation", "shuffle"):
+        return picked(call, cut, matched(call, result, arg.value))
+    if shape(result)[1:] != shape(arg.value)[1:]:
+        return cut if length(result) == len(cut.rows) else None
+    # The positions go through the same call.
+    positions = np.arange(len(cut.rows)).reshape(-1, *[1] * (len(shape(result)) - 1))
+    given = [positions if one is arg else one.value for one in call.args]
+    function = getattr(positions, call.name) if arg is call.receiver else call.function
+    try:
+        moved = function(*given, **{name: one.value for name, one in call.kwargs.items()})
+    except (IndexError, ValueError):
+        return cut if length(result) == len(cut.rows) else None
+    return picked(call, cut, np.ravel(moved)) if np.size(moved) == length(result) else cut
 
 
 def _reduces_columns(call: Call, result: Any, arg: Arg) -> bool:
@@ -64,11 +87,7 @@ def _reduces_columns(call: Call, result: Any, arg: Arg) -> bool:
     return square and len(shape(result)) == 1 and call.value(None, "axis") == 0
 
 
-def _could_hold(result: Any, arg: Arg) -> bool:
-    return is_pandas(arg.value) and kind(result) == kind(arg.value) and len(result) > 0
-
-
-def _by_label(wanted: Any, index: Any) -> Any:
+def by_label(wanted: Any, index: Any) -> Any:
     if not index.is_unique:
         return None
     if wanted.nlevels > index.nlevels:
@@ -105,7 +124,7 @@ def _from_groups(call: Call, result: Any, arg: Arg, tag: Tag, cut: Cut) -> Cut |
         firsts = cut.rows[inside[np.unique(numbers[inside], return_index=True)[1]]]
         ties = np.column_stack([cut.rows[inside], firsts[numbers[inside]]])
         return call.cut(firsts, cut, ties=ties, summary=True)
-    positions = _by_label(result.index, tag.index)
+    positions = by_label(result.index, tag.index)
     whole = positions is not None and len(positions) == len(cut.rows)
     if whole and np.array_equal(np.sort(positions), np.arange(len(positions))):
         return picked(call, cut, positions)
@@ -113,8 +132,8 @@ def _from_groups(call: Call, result: Any, arg: Arg, tag: Tag, cut: Cut) -> Cut |
     if not is_pandas(table):
         return None
     if positions is not None and (positions >= 0).all() and _agrees(result, table, positions):
-        return picked(call, cut, positions, sieve=tag.nodes[0].seen)
-    return picked(call, cut, matched(call, result, table), sieve=tag.nodes[0].seen)
+        return picked(call, cut, positions, sieve=tag.sieve)
+    return picked(call, cut, matched(call, result, table), sieve=tag.sieve)
 
 
 def picked(call: Call, cut: Cut, positions: Any, **facts: Any) -> Cut | None:
@@ -122,6 +141,16 @@ def picked(call: Call, cut: Cut, positions: Any, **facts: Any) -> Cut | None:
         return None
     rows = np.where(positions >= 0, cut.rows[positions], UNKNOWN)
     return call.cut(rows, cut, **facts)
+
+
+def found_again(cut: Cut, positions: Any, ids: Any) -> Any:
+    """Where the rows that the first run took are now, should an edit have moved them."""
+    if positions.max(initial=-1) < len(cut.rows) and np.array_equal(cut.rows[positions], ids):
+        return positions
+    if ids is None or not len(cut.rows):
+        return None
+    now = deal(ids, cut.rows)
+    return now[now >= 0]
 
 
 def matched(call: Call, result: Any, table: Any, partly: bool = False) -> Any:
@@ -164,32 +193,41 @@ def _stacked(call: Call, result: Any, size: int, found: list[Arg]) -> tuple[Cut,
     if call.name not in STACKING or not found:
         return None
     pieces = [arg.value for arg in call.operands if length(arg.value) is not None]
-    if len(pieces) == 1:
+    if call.yielded:
+        pieces = [arg.value for arg in call.yielded]
+    elif len(pieces) == 1:
         pieces = list(pieces[0])
     elif call.args and kind(call.args[0].value) == "dict":
         pieces = list(call.args[0].value.values())
     cuts = [call.wrap(piece).cut for piece in pieces]
     sizes = [length(piece) or 0 for piece in pieces]
     if sum(sizes) == size:
-        rows = [c.rows if c else np.full(n, UNKNOWN) for c, n in zip(cuts, sizes)]  # noqa: B905
+        rows = [c.rows if c else np.full(n, UNKNOWN) for c, n in zip(cuts, sizes)]
         return call.cut(np.concatenate(rows), *filter(None, cuts)), found[0]
     # Side by side, on indexes that differ.
     if is_pandas(result) and found[0].tag and found[0].tag.index is not None and found[0].cut:
-        cut = picked(call, found[0].cut, _by_label(result.index, found[0].tag.index))
+        cut = picked(call, found[0].cut, by_label(result.index, found[0].tag.index))
         return (cut, found[0]) if cut else None
     return None
 
 
-def _with_others(call: Call, cut: Cut, base: Arg, found: list[Arg]) -> Cut:
+def _with_others(call: Call, result: Any, cut: Cut, others: list[Arg]) -> Cut:
     """Columns set side by side from different files describe the same rows."""
-    for other in found:
-        if other is not base and other.cut and len(other.cut.rows) == len(cut.rows):
-            cut = tied(call, cut, other.cut)
+    for other in others if call.name not in ("map", "isin", "replace") else ():
+        cut = tied(call, cut, aligned(call, other, result, len(cut.rows)))
     return cut
 
 
-def tied(call: Call, cut: Cut, other: Cut) -> Cut:
-    if other is cut or not len(cut.rows) or other.facts.get("drawn"):
+def aligned(call: Call, arg: Arg, table: Any, size: int) -> Cut | None:
+    """An operand's rows in a table's order: by label between pandas objects, else by position."""
+    if arg.cut and is_pandas(table) and is_pandas(arg.value):
+        if not table.index.equals(arg.value.index):
+            return picked(call, arg.cut, by_label(table.index, arg.value.index))
+    return arg.cut if arg.cut and len(arg.cut.rows) == size else None
+
+
+def tied(call: Call, cut: Cut, other: Cut | None) -> Cut:
+    if other is None or other is cut or not len(cut.rows) or other.facts.get("drawn"):
         return cut
     ends = [source.first for source in call.run.sources]
     ours, theirs = np.searchsorted(ends, [cut.rows.max(), other.rows.max()], "right")
@@ -216,7 +254,7 @@ def recovered(call: Call, value: Any) -> Cut | None:
                 pairs.append((j, k))
         if not pairs:
             continue
-        ours, theirs = map(list, zip(*pairs))  # noqa: B905
+        ours, theirs = map(list, zip(*pairs))
         keys = _row_keys(known[:, theirs])
         positions = deal(_row_keys(cells[:, ours]), keys)
         if (positions >= 0).all() and len(np.unique(keys)) > 0.98 * len(keys):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import atexit
 import builtins
 import importlib.machinery
 import importlib.util
@@ -11,7 +10,6 @@ import linecache
 import os
 import random
 import sys
-import threading
 import traceback
 import types
 from contextlib import suppress
@@ -235,18 +233,5 @@ def run_plan(plan: dict[str, Any]) -> None:
     versions["python"] = sys.version.split()[0]
     run.journal.emit("end", versions=versions, modules=list(sys.modules), **ending)
     session.runtime.stop()
-    if not run.replay:
-        _shut_down()
-
-
-def _shut_down() -> None:
-    """What the interpreter does on its way out, which a forked process would skip."""
-    threading._shutdown()  # type: ignore[attr-defined]
-    atexit._run_exitfuncs()
-    import gc
-    import io
-
-    for item in gc.get_objects():
-        if issubclass(type(item), (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)):
-            with suppress(Exception):
-                item.flush()
+    if run.replay:
+        os._exit(0)

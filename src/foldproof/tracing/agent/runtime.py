@@ -16,12 +16,12 @@ from typing import Any
 from . import dispatch, loops
 from .calls import Call, Run
 from .flows import Arg, Node, Site
-from .values import FEWEST_ROWS, kind, length
+from .values import FEWEST_ROWS, is_a, is_pandas, kind, length
 
 # Runs after which an expression goes back to its plain form: on scalars, and on tables.
 HOT, HOT_ON_TABLES = 300, 3000
 OPERATORS: dict[str, Callable[..., Any]] = {**vars(operator), "getattr": getattr}
-OPERATORS.update(identity=lambda value: value, setattr=setattr)
+OPERATORS.update(identity=dispatch.identity, setattr=setattr)
 
 
 class Switches(list):  # type: ignore[type-arg]
@@ -57,6 +57,14 @@ class Runtime:
 
     def extras(self, slots: tuple[Any, ...]) -> tuple[Node, ...]:
         return tuple(node for slot in slots for node in self.shadows.get(slot, ()))
+
+    def taken(self, slots: tuple[Any, ...]) -> tuple[Node, ...]:
+        """A site's result is used once, so that a branch not taken shows nothing stale."""
+        nodes = self.extras(slots)
+        for slot in slots:
+            if isinstance(slot, int):
+                self.shadows.pop(slot, None)
+        return nodes
 
     def count(self, site: Site) -> None:
         site.runs += 1
@@ -108,6 +116,7 @@ class Runtime:
         self.counts[key] += 1
         call = Call(self.run, site, key, self.counts[key], function)
         call.plain, call.frame = plain, frame
+        call.called_back = any(outer.receiver and outer.receiver.cut for outer in stack)
         stack.append(call)
         try:
             self.describe(call, operands, kwargs)
@@ -121,9 +130,10 @@ class Runtime:
 
     def describe(self, call: Call, operands: Any, kwargs: dict[str, Any]) -> None:
         site, tags = call.site, self.run.tags
-        slots = [sum(site.operands[1:], ())] * len(operands) if site.starred else site.operands
-        slots = [site.operands[0], *slots[1:]]
-        args = [Arg(tags, v, self.extras(s)) for v, s in zip(operands, slots)]  # noqa: B905
+        extras = [self.taken(slots) for slots in site.operands]
+        if site.starred:
+            extras[1:] = [sum(extras[1:], ())] * (len(operands) - 1)
+        args = [Arg(tags, *pair) for pair in zip(operands, extras)]
         if operands[0] is None and call.function is not OPERATORS.get(site.name):
             call.given += args[0].extras
             call.name = getattr(call.function, "__name__", site.name)
@@ -134,9 +144,9 @@ class Runtime:
         elif not isinstance(operands[0], type(os)):
             call.receiver = args[0]
         call.args = args[1:]
+        named = {name: self.taken(slots) for name, slots in site.keywords.items()}
         for name, value in kwargs.items():
-            extras = self.extras(site.keywords.get(name, site.keywords.get(None, ())))
-            call.kwargs[name] = Arg(tags, value, extras)
+            call.kwargs[name] = Arg(tags, value, named.get(name, named.get(None, ())))
         call.control = self.extras(site.control)
 
     def done(self, number: int, result: Any) -> Any:
@@ -172,7 +182,7 @@ class Runtime:
             site = self.sites[number]
             try:
                 self.count(site)
-                arg = Arg(self.run.tags, value, self.extras(site.operands[0]))
+                arg = Arg(self.run.tags, value, self.taken(site.operands[0]))
                 replaced = method(self, site, arg)
                 return value if replaced is None else replaced
             except Exception:
@@ -190,6 +200,9 @@ class Runtime:
     @hook
     def bind(self, site: Site, arg: Arg) -> None:
         extras = arg.extras
+        if arg.tag and len(site.targets) > 1 and arg.tag.settings is None:
+            # The items of a result that is unpacked have no tags of their own.
+            extras += tuple(arg.tag.nodes)
         # A branch picks among things at hand, or picks columns. Other rows are just computed there.
         computed = any(isinstance(slot, int) for slot in site.operands[0])
         model = arg.tag and arg.tag.model
@@ -204,19 +217,18 @@ class Runtime:
 
     @hook
     def give(self, site: Site, arg: Arg) -> None:
-        if self.stack:
+        if self.stack and arg.cut and any(is_a(a.value, "generator") for a in self.stack[-1].args):
+            self.stack[-1].yielded.append(arg)
+        elif self.stack:
             whole = not self.run.is_users(self.stack[-1].function)
             self.stack[-1].given += arg.nodes() if whole else arg.extras + self.extras(site.control)
 
     @hook
     def collect(self, site: Site, arg: Arg) -> None:
-        own = arg.extras if arg.cut else (*(arg.tag.nodes if arg.tag else ()), *arg.extras)
-        self.shadows[site.number] = self.shadows.get(site.number, ()) + own
+        self.shadows[site.number] = (*self.shadows.get(site.number, ()), *arg.loose())
 
     @hook
     def gather(self, site: Site, arg: Arg) -> None:
-        for slot in site.operands[0]:
-            self.shadows.pop(slot, None)
         self.shadows[site.number] = loops.gathered(self.passing(site), arg)
 
     @hook
@@ -232,5 +244,10 @@ class Runtime:
         site = self.sites[number]
         self.count(site)
         operands = self.stack[-1].operands if self.stack else []
-        for target, value in zip(site.targets, values):  # noqa: B905
+        for target, value in zip(site.targets, values):
             self.shadows[target] = next((a.extras for a in operands if a.value is value), ())
+            if operands and is_pandas(value) and not self.run.tags.get(value):
+                try:
+                    loops.handed_back(self.stack[-1], value)
+                except Exception:
+                    self.fault(site)

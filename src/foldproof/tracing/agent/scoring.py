@@ -7,6 +7,7 @@ from typing import Any
 from . import measuring
 from .calls import Call
 from .flows import Arg, Cut, Node, union
+from .handing import Handed
 from .values import kind, shape
 
 # Past this many scores at one site, as in a bootstrap interval, the last one stands for the rest.
@@ -17,8 +18,9 @@ NOT_SCORES = {"getitem", "getattr", "describe", "head", "tail", "isna", "isnull"
 
 def score(call: Call, predictions: Any, cut: Cut | None, parents: Any, result: Any = None) -> Node:
     node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
-    node.facts.update(context=call.context, curve=len(shape(result)) > 0)
+    node.facts.update(context=call.context, curve=len(shape(result)) > 0 and call.name != "score")
     node.scored = call.vital = True
+    measuring.whole(call, node, result, [])
     if call.occurrence <= MOST_SCORES or any(not one.facts.get("scored") for one in predictions):
         for one in predictions:
             one.facts["scored"] = True
@@ -48,9 +50,7 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
         return None
     cuts = [arg.cut for arg in found if arg.cut]
     cut = cuts[0] if cuts else next((node.span for node in nodes if node.span), None)
-    node = score(call, predictions, cut, call.join(call.operands, *call.given).parents, result)
-    measuring.whole(call, node, result, [])
-    return node
+    return score(call, predictions, cut, call.join(call.operands, *call.given).parents, result)
 
 
 def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
@@ -60,22 +60,18 @@ def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
         adding = call.name in ("sum", "mean", "iadd", "fsum")
         return adding and any(node.facts.get("cells") for node in nodes) and bool(outcomes)
     sieves = [arg.cut.facts.get("sieve", frozenset()) for arg in found if arg.cut]
-    grouped = [
-        parent.seen
-        for arg in found
-        if arg.tag and arg.tag.lazy
-        for node in arg.tag.nodes
-        for parent in node.parents[1:]
-    ]
+    grouped = [arg.tag.sieve for arg in found if arg.tag]
     return bool(outcomes & union([*(arg.origin() for arg in found), *sieves, *grouped]))
 
 
-def by_formula(call: Call, node: Node, cut: Cut, found: list[Arg], others: list[Node]) -> None:
+def by_formula(call: Call, node: Node, found: list[Arg], others: list[Node]) -> None:
     """Rows times a model's coefficients are that model's predictions."""
-    if call.name not in ("dot", "matmul") or node.predictions:
+    if call.name not in ("dot", "matmul", "mul") or node.predictions:
         return
     models = [m for m in union(n.models for n in others) if m.facts.get("step") == "fit"]
-    if len(models) == 1 and found[0].tag:
-        data = {"cut": cut, "node": call.join(found[:1]), "origin": found[0].tag.origin}
-        node.facts.update(step="predict", model=models[0], data=data)
+    if len(models) == 1 and found[0].origin():
+        node.facts.update(step="predict", model=models[0], context=call.context)
+        node.facts["data"] = Handed(call, found[0]).facts()
         node.predictions = frozenset([node])
+        call.run.answers.append(node)
+        call.run.reached(call.key)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from . import deriving, rows
 from .calls import MOST_TAPED, Call, Handler
-from .flows import UNKNOWN, Arg, Column, Cut, Node, Tag, union
+from .flows import Arg, Column, Cut, Node, Tag, union
 from .values import checksum, is_a, is_pandas, kind, labels, length, np, pd, shape, take
 
 # Methods whose result is some of the object's own rows.
@@ -22,6 +22,11 @@ ALL = slice(None)
 
 def is_all(key: Any) -> bool:
     return key is Ellipsis or key is None or isinstance(key, slice) and key == ALL
+
+
+def is_single(key: Any) -> bool:
+    scalar = kind(key) in ("plain", "number") and not callable(key)
+    return scalar and not isinstance(key, slice) and not is_all(key)
 
 
 def is_mask(key: Any) -> bool:
@@ -75,20 +80,19 @@ def pin(call: Call, cut: Cut, positions: Any, mask: bool) -> None:
     if call.run.replay:
         return
     digest = cut.facts["digest"] = checksum(cut.rows) if mask else None
-    tape = partial(call.run.tape.put, call.key, (positions, digest))
+    tape = partial(call.run.tape.put, call.key, (positions, cut.rows, digest))
     if call.occurrence <= MOST_TAPED:
         tape()
     else:
         cut.on_write = tape
 
 
-def pinned(call: Call, size: int | None) -> Any:
+def pinned(call: Call, cut: Cut) -> Any:
     if (taped := call.taped()) is None:
         return None
-    positions, digest = taped
-    if digest is not None and digest not in call.run.held_still:
-        return None
-    return positions if not len(positions) or positions.max() < (size or 0) else None
+    positions, ids, digest = taped
+    held = digest is None or digest in call.run.held_still
+    return rows.found_again(cut, positions, ids) if held else None
 
 
 def _with_rows(call: Call, value: Any, positions: Any, columns: Any) -> Any:
@@ -105,19 +109,12 @@ def subscript(call: Call) -> Handler:
     row_key, column_key = (
         (ALL, key.value) if call.name == "getattr" else split_key(call, holder, key.value)
     )
-    single = (
-        kind(row_key) in ("plain", "number")
-        and not isinstance(row_key, slice)
-        and not callable(row_key)
-    )
-    if (
-        tag.across
-        or len(shape(row_key)) > 1
-        or (single and not is_all(row_key))
-        or len(shape(column_key)) > 1
-    ):
+    single = is_single(row_key)
+    if single and kind(holder.value) == "array" and not tag.across:
+        call.row = call.cut(cut.rows[row_key : row_key + 1 or None], cut)
+    if single or tag.across or len(shape(row_key)) > 1 or len(shape(column_key)) > 1:
         return (yield from anything(call))
-    held = None if is_all(row_key) else pinned(call, length(holder.value))
+    held = None if is_all(row_key) else pinned(call, cut)
     result = yield (
         call.plain if held is None else partial(_with_rows, call, holder.value, held, column_key)
     )
@@ -130,11 +127,11 @@ def subscript(call: Call) -> Handler:
             return result
         chooser, mask = call.wrap(row_key), is_mask(row_key) or callable(row_key)
         nodes = [*chooser.nodes(), *call.given]
-        random = next(
-            (n.facts["random"] for n in (*nodes, *key.extras) if "random" in n.facts), None
-        )
+        drawn = {f: deriving.first_fact([*nodes, *key.extras], f) for f in ("random", "splitter")}
+        if chooser.cut and chooser.cut.site.name == "train_test_split":
+            drawn["splitter"] = chooser.cut.site
         sieve = union([chooser.origin(), *(node.seen for node in nodes if not node.predictions)])
-        cut = call.cut(cut.rows[positions], cut, mask=mask, sieve=sieve, random=random)
+        cut = call.cut(cut.rows[positions], cut, mask=mask, sieve=sieve, **drawn)
         pin(call, cut, positions, mask)
         deciders = call.wrap(column_key).nodes() + ([] if is_all(column_key) else [*key.extras])
         if mask and nodes and held is None:
@@ -148,10 +145,11 @@ def subscript(call: Call) -> Handler:
         columns = influenced(call, columns, others, result, cut, pick=pick)
     if tag.lazy and kind(result) == "object":
         names = list(column_key) if kind(column_key) == "list" else None
-        made = Tag(columns, cut, names, tag.index, lazy=True, local=tag.local)
+        made = Tag(columns, cut, names, tag.index, lazy=True, local=tag.local, sieve=tag.sieve)
     else:
         names = labels(result) if len(labels(result) or ()) == len(columns) else None
         made = Tag(columns, cut, names, result.index if is_pandas(result) else None)
+        made.local = tag.local
         made.picked = tag.picked if is_all(column_key) else call.site
     call.run.tags.set(result, made)
     return result
@@ -181,39 +179,57 @@ def select(call: Call) -> Handler:
     table = holder.value._selected_obj if tag.lazy else holder.value
     inplace, renumber = (bool(call.value(None, name)) for name in ("inplace", "ignore_index"))
     before = table.copy(deep=False) if inplace else table
-    if (held := pinned(call, len(table))) is not None:
-        taken = table.take(held).reset_index(drop=True) if renumber else table.take(held)
+    if (positions := pinned(call, cut)) is not None:
+        _draw_anyway(call)
+        taken = table.take(positions)
         result = yield partial(table._update_inplace, taken) if inplace else lambda: taken
     else:
-        result = yield call.plain
+        # The labels tell which rows are taken, so they are dropped only afterwards.
+        result = yield call.again(ignore_index=False) if renumber else call.plain
     after = table if inplace else result
-    holder.value = before if inplace else holder.value
-    known = rows.identify(call, after, [holder]) if held is None and is_pandas(after) else None
-    if held is None and (not known or labels(after) != labels(before)):
-        if inplace:
-            call.run.tags.set(table, Tag(tag.columns))
-            call.name = f"i{call.name}" if not known else call.name
-        if known:
-            deriving.tag_rows(call, after, known[0], [holder])
-        elif not inplace:
-            deriving.derive(call, after)
+    if inplace:
+        holder.value = before
+    try:
+        known = rows.identify(call, after, [holder]) if positions is None else None
+    finally:
+        if renumber:
+            after.index = pd.RangeIndex(len(after))
+    if known and (_is_across(call, tag) or labels(after) != labels(before)):
+        deriving.tag_rows(call, after, known[0], [holder])
         return result
-    if held is None:
-        assert known
-        held = rows.deal(known[0].rows, cut.rows) if known[0] is not cut else np.arange(len(before))
-    sieve = tag.nodes[0].parents[-1].seen if tag.lazy else frozenset()
-    sieve = union([sieve, *(arg.origin() for arg in call.kwargs.values())])
-    random = call.site if call.name == "sample" else None
-    made = call.cut(cut.rows[held], cut, mask=call.name == "query", sieve=sieve, random=random)
-    if (held >= 0).all():
-        pin(call, made, held, call.name == "query")
-    columns = (
-        [Column(c.node.parents[0], c.origin) for c in tag.columns] if tag.lazy else tag.columns
-    )
+    if known:
+        positions = (
+            np.arange(len(before)) if known[0] is cut else rows.deal(known[0].rows, cut.rows)
+        )
+    if positions is None:
+        deriving.keep(call, after, deriving.statistic(call, after))
+        return result
+    sieve = union([tag.sieve, *(arg.origin() for arg in call.kwargs.values())])
+    random, mask = call.site if call.name == "sample" else None, call.name == "query"
+    made = call.cut(cut.rows[positions], cut, mask=mask, sieve=sieve, random=random)
+    pin(call, made, positions, mask)
+    # The keys of a groupby have no part in the cells that it passes on.
+    columns = [Column(c.node.parents[0], c.origin) if tag.lazy else c for c in tag.columns]
     names = labels(after) if len(labels(after) or ()) == len(columns) else None
-    call.run.tags.set(after, Tag(list(columns), made, names, after.index, picked=tag.picked))
+    call.run.tags.set(after, Tag(columns, made, names, after.index, picked=tag.picked))
     call.extras = holder.extras
     return result
+
+
+def _draw_anyway(call: Call) -> None:
+    """Use up the random numbers that the first run did, so that later draws are the same."""
+    if call.name == "sample" or call.name in SPLITTERS:
+        with suppress(ValueError):
+            call.plain()
+
+
+def _is_across(call: Call, tag: Tag) -> bool:
+    """Whether it picks columns, though it may happen to keep them all."""
+    if (call.name == "filter" and not tag.lazy) or (
+        call.name == "drop" and "columns" in call.kwargs
+    ):
+        return True
+    return call.value(1 if call.name == "drop" else None, "axis") in (1, "columns")
 
 
 def split(call: Call) -> Handler:
@@ -222,11 +238,14 @@ def split(call: Call) -> Handler:
     arrays = [arg.value for arg in call.args]
     size = arrays[0].shape[0] if hasattr(arrays[0], "shape") else len(arrays[0])
     sides = 2 if call.name == "train_test_split" else 1
-    taped = call.taped()
-    positions: list[Any] = taped if taped and max(map(np.max, taped)) < size else []
+    first, taped = call.args[0].cut, call.taped() or []
+    positions = [rows.found_again(first, *side) if first else side[0] for side in taped]
+    if any(side is None or side.max(initial=0) >= size for side in positions):
+        positions = []
 
     def run() -> Any:
         if positions:
+            _draw_anyway(call)
             parts = [take(array, side) for array in arrays for side in positions]
         else:
             # The positions go through the same draw as the data.
@@ -236,14 +255,18 @@ def split(call: Call) -> Handler:
         return parts[0] if len(parts) == 1 else parts
 
     result = yield run
-    call.record(positions)
+    call.record([(side, first and first.rows[side]) for side in positions])
     parts = [result] if len(arrays) * sides == 1 else result
     known = next((arg.cut for arg in call.args if arg.cut), None)
-    known = known or (rows.recovered(call, arrays[0]) if call.args[0].nodes() else None)
+    if known is None and len(shape(arrays[0])) + (kind(arrays[0]) == "list") > 1:
+        known = rows.recovered(call, arrays[0])
     random = call.site if call.name == "resample" else None
     cuts: dict[Any, list[Cut]] = {}
     for number, arg in enumerate(call.args):
         if not (cut := arg.cut or known) or not arg.nodes():
+            fact = {"random" if random else "splitter": call.site}
+            for part in parts[number * sides : (number + 1) * sides]:
+                call.run.tags.set(part, Tag([Column(call.join([arg], **fact))]))
             continue
         if known and cut is not known and number:
             known = rows.tied(call, known, cut)
@@ -258,64 +281,4 @@ def split(call: Call) -> Handler:
                 else tag.columns
             )
             call.run.tags.set(part, Tag(list(columns), made, tag.labels, picked=tag.picked))
-    return result
-
-
-def merge(call: Call) -> Handler:
-    """Each side's positions go through the merge in a column of their own."""
-    function = getattr(sys.modules["pandas"], call.name)
-    given = [call.receiver, *call.args] if call.receiver else list(call.args)
-    keywords = dict(call.kwargs)
-    given += [keywords.pop(name) for name in ("left", "right") if name in keywords]
-    left, right, *rest = given
-    if not (is_pandas(left.value) and is_pandas(right.value)):
-        return (yield from anything(call))
-    marks, positions = ("__foldproof_left__", "__foldproof_right__"), []
-
-    def run() -> Any:
-        frames = [
-            arg.value.to_frame() if kind(arg.value) == "series" else arg.value
-            for arg in (left, right)
-        ]
-        marked = [f.assign(**{mark: np.arange(len(f))}) for f, mark in zip(frames, marks)]  # noqa: B905
-        result = function(
-            *marked, *(a.value for a in rest), **{k: a.value for k, a in keywords.items()}
-        )
-        positions.extend(result.pop(mark).fillna(-1).to_numpy(dtype=int) for mark in marks)
-        return result
-
-    result = yield run
-    sides = []
-    for arg, at in zip((left, right), positions):  # noqa: B905
-        if arg.cut and len(arg.cut.rows):
-            once = len(np.unique(at[at >= 0])) == (at >= 0).sum()
-            ids = np.where(at >= 0, arg.cut.rows[at], UNKNOWN)
-            sides.append((not once, bool(arg.cut.facts.get("summary")), len(sides), ids, arg))
-    if not sides:
-        deriving.derive(call, result)
-        return result
-    sides.sort(key=lambda side: side[:3])
-    ids, facts = sides[0][3], {}
-    if len(sides) == 2 and not sides[1][0]:
-        facts["ties"] = np.column_stack([sides[1][3], ids])
-        ids = np.where(ids == UNKNOWN, sides[1][3], ids)
-    parents = [side[4].cut for side in sides if side is sides[0] or not side[0]]
-    names = [a.value for name, a in keywords.items() if name.endswith(("on", "by"))]
-    names = [name for one in names for name in (one if kind(one) == "list" else [one])]
-    shared = set(labels(left.value) or ()) & set(labels(right.value) or ())
-    keys = {name for name in names if kind(name) == "plain"} or shared
-    first = sides[0][4].tag
-    call.run.note_keys(union(c.origin for name, c in first.by_label().items() if name in keys))
-    found = [side[4] for side in sides]
-    lookups = [arg for arg in (left, right) if arg not in found and arg.tag]
-    # A table of statistics reaches only the columns that it brings.
-    for arg in lookups:
-        assert arg.tag
-        names = labels(arg.value) or [arg.value.name]
-        arg.tag = Tag([Column(call.join([arg]))] * len(names), None, names, arg.value.index)
-    tag = deriving.tag_rows(call, result, call.cut(ids, *parents, **facts), found + lookups)
-    own = first.by_label()
-    for position, name in enumerate(tag.labels or ()):
-        if name in keys and name in own:
-            tag.columns[position] = own[name]
     return result

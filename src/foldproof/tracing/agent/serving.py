@@ -9,7 +9,6 @@ import importlib
 import json
 import os
 import sys
-import traceback
 from contextlib import suppress
 from typing import Any
 
@@ -35,13 +34,10 @@ def main() -> None:
         plan = _load(json.loads(line))
         sys.stdout.flush()
         if (child := os.fork()) == 0:
-            try:
-                requests.close()
-                replies.close()
-                run_plan(plan)
-            except BaseException:
-                traceback.print_exc()
-            finally:
-                os._exit(0)
+            requests.close()
+            replies.close()
+            # The child ends as any interpreter does, closing the script's files.
+            run_plan(plan)
+            return
         print(os.waitpid(child, 0)[1], file=replies)
     os._exit(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any
 
 from . import editing
@@ -63,7 +64,7 @@ def read(call: Call) -> Handler:
     options = repr([arg.value for arg in call.operands[1:] if kind(arg.value) == "plain"])
     path = f"{path} {options if 'sheet' in str(list(call.kwargs)) else ''}".strip()
     first = None
-    for part, stated in zip(parts, names):  # noqa: B905
+    for part, stated in zip(parts, names):
         if kind(part) in ("frame", "series", "array") and length(part):
             same = [s for s in run.sources if path and s.path == path and os.path.exists(path)]
             earlier = first if together and first else next(iter(same), None)
@@ -80,7 +81,7 @@ def adopt(call: Call, result: Any) -> bool:
     drawn = call.home.startswith(("numpy.random", "scipy.stats")) and call.name not in SHUFFLES
     if not drawn and (len(size) != 2 or kind(result) == "array" and _is_blank(call, result)):
         return False
-    if call.occurrence > FEWEST_ROWS:
+    if call.occurrence > FEWEST_ROWS or call.called_back:
         return False
     earlier = next((s for s in call.run.sources if len(s.cut.rows) == size[0]), None)
     _add(call, result, earlier if drawn else None, "", None, drawn=drawn, built=not drawn)
@@ -148,9 +149,11 @@ def _export(call: Call, source: Source) -> None:
         else:
             levels, codes = np.unique(column.astype(str), return_inverse=True)
         levels = [str(level) for level in levels]
-        columns.append(
-            {"name": name, "values": journal.store(codes), "levels": levels, "dates": sort == "M"}
-        )
+        if not is_pandas(column) and all(editing.is_number(level) for level in levels if level):
+            numbers = np.array([float(level or "nan") for level in levels])[codes]
+            columns.append({"name": name, "values": journal.store(numbers)})
+            continue
+        columns.append({"name": name, "values": journal.store(codes), "levels": levels})
     facts = {key: source.cut.facts.get(key, False) for key in ("drawn", "built")}
     size = len(source.cut.rows)
     journal.emit(
@@ -178,4 +181,45 @@ def restore(call: Call) -> Handler:
             call.run.tags.set(result, saved)
         elif saved and call.receiver:
             call.run.tags.set(call.receiver.value, saved)
+    return result
+
+
+class Lines:
+    """Stands in for the `csv` module's reader, once it has been read to the end."""
+
+    def __init__(self, lines: list[list[str]], dialect: Any) -> None:
+        self._lines, self.dialect, self.line_num = iter(lines), dialect, 0
+
+    def __iter__(self) -> Lines:
+        return self
+
+    def __next__(self) -> list[str]:
+        line = next(self._lines)
+        self.line_num += 1
+        return line
+
+
+def read_lines(call: Call) -> Handler:
+    """`csv.reader` and `csv.DictReader`, on a regular table with a header."""
+    call.vital = True
+    result = yield call.plain
+    path = path_of(call.value(0, "f"))
+    if not os.path.isfile(path) or "numpy" not in sys.modules:
+        return result
+    reader = getattr(result, "reader", result)
+    lines = call.taped() or list(reader)
+    call.record(lines)
+    body = [line for line in lines[1:] if line]
+    regular = len(body) >= FEWEST_ROWS and all(len(line) == len(lines[0]) for line in body)
+    if regular:
+        table = np.array(body, dtype=object)
+        source = _add(call, table, None, path, lines[0])
+        lines = [lines[0], *table.tolist()]
+    served = Lines(lines, reader.dialect)
+    if result is reader:
+        result = served
+    else:
+        result.reader = served
+    if regular and (tag := call.run.tags.get(table)):
+        call.run.tags.set(result, Tag(tag.columns, source.cut, lazy=True))
     return result

@@ -84,17 +84,9 @@ class Statements(Expressions):
         target = node.targets[0]
         if len(node.targets) == 1 and _is_store(target):
             return [self.store(node, target, node.value)]
-        # `a[0], b.c = pair` goes through temporary names, so that each store is seen.
         later: list[ast.stmt] = []
-        for holder in [node.targets, *(t.elts for t in node.targets if isinstance(t, ast.Tuple))]:
-            for n, part in enumerate(holder):
-                if _is_store(part):
-                    name = f"__foldproof_{next(serial)}__"
-                    holder[n] = ast.Name(name, ast.Store())
-                    later += [
-                        ast.Assign([part], load(name)),
-                        ast.Delete([ast.Name(name, ast.Del())]),
-                    ]
+        if any(_is_store(part) for target in node.targets for part in ast.walk(target)):
+            node.targets = [_through_names(target, later) for target in node.targets]
         node.value, _ = self.guarded(node.value, "bind", targets=self.targets(*node.targets))
         return [node, *self.block([ast.copy_location(new, node) for new in later])]
 
@@ -136,7 +128,20 @@ class Statements(Expressions):
         return [ast.If(switch, [ast.copy_location(one, node) for one in body], [plain])]
 
 
-def _is_store(target: ast.expr) -> bool:
+def _through_names(target: Any, later: list[ast.stmt]) -> Any:
+    """`a[0], b.c = pair` goes through temporary names, so that each store is seen."""
+    if isinstance(target, (ast.Tuple, ast.List)):
+        target.elts = [_through_names(part, later) for part in target.elts]
+        return target
+    if isinstance(target, ast.Starred):
+        target.value = _through_names(target.value, later)
+        return target
+    name = f"__foldproof_{next(serial)}__"
+    later += [ast.Assign([target], load(name)), ast.Delete([ast.Name(name, ast.Del())])]
+    return ast.Name(name, ast.Store())
+
+
+def _is_store(target: ast.AST) -> bool:
     if isinstance(target, ast.Attribute):
         return not target.attr.startswith("__")
     return isinstance(target, ast.Subscript)

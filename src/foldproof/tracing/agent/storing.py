@@ -6,13 +6,13 @@ from typing import Any
 
 from . import deriving, measuring, rows
 from .calls import Call, Handler
-from .flows import UNKNOWN, Arg, Column, Node, Tag, union
-from .selecting import is_all, is_mask, column_positions, row_positions, split_key
+from .flows import MOST_ITEMS, UNKNOWN, Arg, Column, Node, Tag, item_key, union
+from .selecting import column_positions, is_all, is_mask, is_single, row_positions, split_key
 from .values import is_pandas, kind, labels, length, matrix, np, shape
 
 MUTATORS = {
     *("append", "extend", "insert", "add", "update", "remove", "discard", "setdefault", "sort"),
-    *("pop", "set_params", "set_param", "compile", "set_weights", "reverse", "appendleft"),
+    *("optimize", "pop", "set_params", "set_param", "compile", "set_weights", "reverse", "clear"),
 }
 
 
@@ -23,12 +23,12 @@ def store(call: Call) -> Handler:
     if call.name == "setattr" and not (kind(table) == "frame" and key.value in table.columns):
         result = yield call.plain
         if not is_pandas(table):
-            absorb(call, holder, [value])
+            absorb(call, holder, [value], (key.value,))
         return result
     tabular = kind(table) in ("frame", "series", "array") and shape(table)
     if not tabular or not (holder.cut or value.cut):
         result = yield call.plain
-        absorb(call, holder, [key, value])
+        absorb(call, holder, [key, value], item_key(key.value))
         return result
     row_key, column_key = split_key(call, holder, key.value)
     cellwise = len(shape(row_key)) > 1 or len(shape(column_key)) > 1 or kind(column_key) == "frame"
@@ -51,8 +51,8 @@ def store(call: Call) -> Handler:
             ids = tag.cut.rows.copy()
             ids[at] = value.cut.rows
             tag.cut = call.cut(ids, tag.cut, value.cut)
-    elif value.cut and whole and len(value.cut.rows) == len(tag.cut.rows):
-        tag.cut = rows.tied(call, tag.cut, value.cut)
+    elif whole:
+        tag.cut = rows.tied(call, tag.cut, rows.aligned(call, value, table, len(tag.cut.rows)))
     _write(call, holder, value, None if cellwise else column_key, whole, old)
     return result
 
@@ -79,12 +79,7 @@ def _first_rows(call: Call, holder: Arg, value: Arg, row_key: Any) -> Tag | None
     table = holder.value
     assert value.cut
     size = length(table)
-    if (
-        is_all(row_key)
-        and size != len(value.cut.rows)
-        or kind(row_key) == "plain"
-        and not isinstance(row_key, slice)
-    ):
+    if (is_all(row_key) and size != len(value.cut.rows)) or is_single(row_key):
         return None
     cut = value.cut if is_all(row_key) else call.cut(np.full(size, UNKNOWN))
     names = labels(table)
@@ -133,33 +128,40 @@ def _write(call: Call, holder: Arg, value: Arg, column_key: Any, whole: bool, ol
         cells = _target(call, holder, column_key)
         for node in nodes.values():
             measuring.by_rows(call, node, cells, tag.cut)
-            node.facts["fill"] = old is not None and measuring.fills(old, cells)
+            if old is not None:
+                measuring.note_fill(call, node, old, cells, tag.cut)
 
 
 def _is_mask_like(key: Any) -> bool:
     return is_mask(key) or len(shape(key)) == 2
 
 
-def absorb(call: Call, holder: Arg, args: list[Arg]) -> None:
+def absorb(call: Call, holder: Arg, args: list[Arg], key: Any = None) -> None:
     """A container or object now depends on what was put in it, and on the branch that did so."""
     nodes = [*call.control, *call.given]
     for arg in args:
-        # Tables and models inside keep their own tags.
-        apart = (
-            arg.tag and (arg.cut or arg.tag.settings is not None) and kind(holder.value) != "array"
-        )
-        nodes += arg.extras if apart else arg.nodes()
-    if not nodes and not (holder.tag and call.name == "sort"):
+        nodes += arg.nodes() if kind(holder.value) == "array" else arg.loose()
+    old = call.run.tags.get(holder.value)
+    if not nodes and not (old and (call.name == "sort" or key in (old.items or ()))):
         return
-    old = holder.tag
-    node = call.node([*(old.nodes if old else ()), *nodes], decision=call.name == "sort")
-    deriving.inherit(node)
-    if old and old.settings is not None:
-        old.settings += (call.node(nodes),)
-        old.columns = [Column(node)]
+    configured = old is not None and old.settings is not None
+    earlier = [*(old.settings or () if configured else old.nodes)] if old else []
+    items = old.items if old else None
+    if key is not None and len(items or ()) < MOST_ITEMS:
+        items = items or ({None: deriving.inherit(call.node(earlier))} if earlier else {})
+        items[key] = deriving.inherit(call.node(nodes))
+        node = call.node(items.values())
     else:
-        call.run.tags.set(holder.value, Tag([Column(node)]))
-    if node.scored and call.name == "sort":
+        node, items = (
+            call.node([*earlier, *nodes], decision=call.name in ("sort", "optimize")),
+            None,
+        )
+    deriving.inherit(node)
+    if old and configured:
+        old.settings, old.items = (node,), items
+    else:
+        call.run.tags.set(holder.value, Tag([Column(node)], items=items))
+    if node.scored and node.facts.get("decision"):
         call.run.journal.keep(node)
 
 
@@ -177,6 +179,12 @@ def mutate(call: Call) -> Handler:
         node.predictions = union(parent.predictions for parent in node.parents)
         origin = holder.origin() | call.args[0].origin()
         call.run.tags.set(holder.value, Tag([Column(node, origin)], cut))
+    elif call.name == "set_params":
+        for name, arg in call.kwargs.items():
+            absorb(call, holder, [arg], (name,))
+        call.extras = holder.extras
+    elif call.name == "clear":
+        call.run.tags.set(holder.value, Tag([Column(call.node(()))]))
     else:
         if result is not None and result is not holder.value:
             deriving.derive(call, result)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import zlib
 from functools import lru_cache
@@ -47,12 +48,12 @@ _KINDS = {
 }
 
 
-@lru_cache(maxsize=None)  # noqa: UP033
+@lru_cache(maxsize=None)
 def ancestry(cls: type) -> tuple[tuple[str, str], ...]:
     return tuple((str(base.__module__).partition(".")[0], base.__name__) for base in cls.__mro__)
 
 
-@lru_cache(maxsize=None)  # noqa: UP033
+@lru_cache(maxsize=None)
 def _kind(cls: type) -> str:
     return next((_KINDS[base] for base in ancestry(cls) if base in _KINDS), "object")
 
@@ -130,7 +131,7 @@ def _floats(column: Any) -> Any:
 def _float(cell: Any) -> float:
     if isinstance(cell, (int, float)) or kind(cell) == "number":
         return float(cell)
-    return float(zlib.crc32(str(cell).encode(errors="replace")))
+    return zlib.crc32(str(cell).encode(errors="replace")) / 2**32
 
 
 def checksum(array: Any) -> int:
@@ -152,12 +153,13 @@ def summary(value: Any, depth: int = 0) -> float:
         items = list(value.values() if sort == "dict" else value)[:LONGEST_SUMMARY]
         return sum(summary(item, depth + 1) * (1 + n / 7) for n, item in enumerate(items))
     if sort in ("number", "array") or isinstance(value, int) or is_a(value, "bool", "bool_"):
-        return float(value) if abs(value) < float("inf") else 0.5
+        return math.asinh(value) if abs(value) < float("inf") else 0.5
     return _float(value) if isinstance(value, str) else 0.0
 
 
 def weigh(table: Any, rows: Any) -> float:
     """A weighted sum in which every cell counts, whatever the order of the rows."""
-    filled = np.nan_to_num(table, nan=0.37, posinf=1.9, neginf=-1.3)
+    # Squashed, so that a column in large units does not drown the others.
+    filled = np.nan_to_num(np.arcsinh(table), nan=0.37, posinf=1.9, neginf=-1.3)
     across = 2 + np.cos(np.arange(table.shape[1]))
     return float((2 + np.cos(rows * 1.7)) @ (filled @ across))
