@@ -201,6 +201,19 @@ class StacksInSample(ClassifierMixin, BaseEstimator):
         return self.meta_.predict(self.base_.predict_proba(X)[:, 1:])
 
 
+class ScoresItself(Step):
+    def __init__(self, appends=False):
+        self.appends = appends
+
+    def fit(self, X, y):
+        self.model_ = LogisticRegression().fit(X, y)
+        self.score_ = self.model_.score(X, y)
+        return self
+
+    def transform(self, X):
+        return X.assign(risk=self.model_.predict_proba(X)[:, 1]) if self.appends else X
+
+
 def closure():
     values = FULL.to_numpy()
     return FunctionTransformer(lambda X: X / values.std(axis=0))
@@ -264,6 +277,7 @@ LEAKS = {
         ),
         "preprocessing-refitted",
     ),
+    "in-sample risks as a column": (lambda: audit(ScoresItself(True)), "stacking-in-sample"),
     "in-sample stack": (lambda: audit(StacksInSample()), "stacking-in-sample"),
     "forbidden": (lambda: audit(StandardScaler(), forbidden=["crp"]), "forbidden-predictor"),
     "forbidden, disguised": (
@@ -331,6 +345,7 @@ HONEST = {
         X=GAPS,
     ),
     "stack on few patterns": lambda: audit(stack(), X=(FULL > 50).to_numpy(int)),
+    "a training score kept aside": lambda: audit(ScoresItself()),
     "custom stack": lambda: audit(StacksInSample(honest=True)),
     "calibration": lambda: audit(
         CalibratedClassifierCV(LogisticRegression(class_weight="balanced"), cv=2)

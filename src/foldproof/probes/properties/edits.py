@@ -90,9 +90,9 @@ def _is_ordered(column: pd.Series) -> bool:
     return column.dtype.kind in "iufMm"
 
 
-def _ranked(column: pd.Series) -> tuple[np.ndarray, Any]:
+def _ranked(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     try:
-        return pd.factorize(column.array, sort=True)
+        return pd.factorize(column, sort=True)
     except TypeError:  # Values of mixed types have no order.
         return pd.factorize(column)
 

@@ -8,7 +8,7 @@ from foldproof.probes.properties.matching import matched, row_hashes
 from foldproof.runner.pipelines.watching import FITS, Call
 
 
-def length(data: Any) -> int:
+def _length(data: Any) -> int:
     return data.shape[0] if getattr(data, "shape", ()) else len(data)
 
 
@@ -38,7 +38,7 @@ def _rows_of(
     for data, rows in reversed(known):
         if data is call.X:
             return rows
-    count, whole = length(call.X), known[0][1]
+    count, whole = _length(call.X), known[0][1]
     if count == len(whole):
         return whole
     hashes = row_hashes(call.X)

@@ -28,6 +28,7 @@ from foldproof.runner.pipelines.watching import FITS, PREDICTS, Call, recorded
 
 # The most that a library's model is given in a replay.
 QUICK = {"n_estimators": 8, "max_iter": 30}
+PLAIN = {"memory": None, "n_jobs": 1}
 
 Winners = dict[str, dict[str, Any]]
 
@@ -60,7 +61,7 @@ def search_key(search: Any) -> str:
 
 
 def quick(estimator: Any, winners: Winners) -> Any:
-    """A clone with few trees, no cache, and of each search its winner and one rival."""
+    """A clone with few trees, no cache or threads, and of each search its winner and one rival."""
     if isinstance(estimator, list | tuple):
         return type(estimator)(quick(part, winners) for part in estimator)
     if not hasattr(estimator, "get_params") or isinstance(estimator, type):
@@ -75,8 +76,7 @@ def quick(estimator: Any, winners: Winners) -> Any:
     changes = {n: quick(settings[n], winners) for n in (*parts, "final_estimator") if n in settings}
     if kinds.is_model(estimator):
         changes |= {n: min(settings[n] or most, most) for n, most in QUICK.items() if n in settings}
-    if "memory" in settings:
-        changes["memory"] = None
+    changes |= {name: value for name, value in PLAIN.items() if name in settings}
     return estimator.set_params(**changes)
 
 

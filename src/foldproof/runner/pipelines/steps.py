@@ -12,7 +12,6 @@ from sklearn.pipeline import FeatureUnion
 from foldproof.probes.properties.scene import as_numbers
 from foldproof.record.steps import Location, Step, StepKind
 from foldproof.runner.pipelines import kinds
-from foldproof.runner.pipelines.identity import length
 from foldproof.runner.pipelines.inputs import Data
 from foldproof.runner.pipelines.watching import FITS, PREDICTS, Call
 
@@ -76,7 +75,11 @@ class FoldSteps:
         made: dict[Call, tuple[str, ...]] = {}
         for child in call.children:
             made[child] = self._visit(child, _distinct(*inputs, *_feeding(child, made)))
-        inputs = _distinct(*inputs, *(step for steps in made.values() for step in steps))
+        for child, steps in made.items():
+            # A custom step may predict its own rows only to score itself, or to pick a setting.
+            aside = child.method in PREDICTS and call.method in FITS and kinds.is_custom(owner)
+            if not aside or (call.output is not None and _holds(call.output, child)):
+                inputs = _distinct(*inputs, *steps)
         if call.method in FITS:
             if kind := self._kind(call):
                 inputs = (self._step(kind, call, inputs),)
@@ -167,19 +170,19 @@ def _feeding(call: Call, earlier: dict[Call, tuple[str, ...]]) -> list[str]:
     for other, steps in reversed(earlier.items()):
         if other.output is call.X:
             return list(steps)
+    fits = call.method in FITS
     return [
         step
         for other, steps in earlier.items()
-        if other.output is not None and (other.method not in PREDICTS or _holds(call, other))
+        if other.output is not None
+        and (other.method not in PREDICTS or (fits and _holds(call.X, other)))
         for step in steps
     ]
 
 
-def _holds(call: Call, prediction: Call) -> bool:
-    """Whether a column of the call's X is made of these predictions."""
-    if call.method not in FITS:
-        return False
-    values, given = as_numbers(call.X), as_numbers(prediction.output)[:, -1]
-    if len(given) == length(call.X):
+def _holds(X: Any, prediction: Call) -> bool:
+    """Whether a column of X is made of these predictions."""
+    values, given = as_numbers(X), as_numbers(prediction.output)[:, -1]
+    if len(given) == len(values):
         return bool(np.isclose(values, given[:, None]).all(axis=0).any())
     return any(np.isin(given, column).all() for column in values.T)
