@@ -204,7 +204,8 @@ def test_a_spec_adds_predictor_rules_and_waivers(traced, folder, clean_ending):
         "title: A study\ndata: {file: cohort.csv}\n"
         "outcome: {column: event, kind: binary, classes: ['0', '1']}\n"
         "predictors: {main: {columns: [age, weight, height], count: 3}}\n"
-        "splits: {cv: {kind: folds}}\nmodels: {lr: {kind: regression}}\nleakage: {forbidden: [sbp]}\n"
+        "splits: {cv: {kind: folds}}\nmodels: {lr: {kind: regression}}\n"
+        "leakage: {forbidden: [sbp]}\n"
         "waivers: [{rule: preprocessing-not-nested, "
         "scope: all, reason: Centring.}]\n"
     )

@@ -138,6 +138,7 @@ class Blame:
             for node, route in self.routes(starts)
             if route.fills
             and node.name in STEADY
+            and not node["grouped"]
             and self.touches(node["over"])
             and self.differs(node)
         ]

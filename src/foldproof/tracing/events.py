@@ -40,6 +40,11 @@ class Node(Item):
     def call(self) -> str:
         return self.key.partition("/")[0]
 
+    @property
+    def site(self) -> str:
+        """Shared by every run of one expression, when reached through the same calls."""
+        return self.key.partition("#")[0]
+
 
 @dataclass(eq=False, repr=False)
 class Cut(Item):

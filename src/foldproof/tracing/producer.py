@@ -50,6 +50,7 @@ class Runs:
 
     def __init__(self, script: Script, options: Options, interpreter: Interpreter, folder: Path):
         self.interpreter, self.folder, self._numbers = interpreter, folder, itertools.count()
+        self.unconfined = False
         (folder / "earlier").mkdir()
         self.plan: dict[str, Any] = {
             "script": str(script.path),
@@ -74,7 +75,9 @@ class Runs:
         ]
 
     def replay(self, plan: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
-        return self._run({"replay": plan}, arrays)
+        events = self._run({"replay": plan}, arrays)
+        self.unconfined |= any(not event["kernel"] for event in events["confined"])
+        return events
 
     def _run(self, more: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
         folder = self.folder / str(next(self._numbers))
@@ -104,6 +107,8 @@ def trace_script(script: Script, options: Options, interpreter: Interpreter) -> 
         record.provenance.versions = {"foldproof": __version__, **events.ending.get("versions", {})}
         _say_what_was_not_seen(record, events, options)
         _fill(record, runs, options)
+    if runs.unconfined:
+        record.notes.append("this system has no write restriction to back the replays' own guard")
     return record
 
 
@@ -139,7 +144,8 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
             "no rows could be traced to the data" if events.steps("fit") else "no fit was observed"
         )
         record.undecided.setdefault("*", cause)
-    group, time = options.group or (data and data.group), options.time or (data and data.time)
+    group = options.group or (data.group if data else None)
+    time = options.time or (data.time if data else None)
     record.rows = RowFacts(len(table))
     stated = None
     if len(table):
@@ -150,7 +156,7 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
     record.provenance.data_file = ", ".join(dict.fromkeys(files))
     scores = Scores(events, table, Links(events, table))
     outcome = stated or _main_outcome(scores)
-    record.target = outcome and outcome.target
+    record.target = outcome.target if outcome else None
     steps = Steps(scores, outcome)
     record.steps = steps.steps
     _check_sources(record, scores)
@@ -205,10 +211,10 @@ def _scan(record: Record, table: SourceTable, outcome: Outcome | None) -> None:
     for step in steps:
         used[[] if step.rows is None else step.rows] = True
     reached = {column for step in steps for column in step.columns}
-    if not used.any() or not reached:
+    if not used.any():
         return
-    frame = table.frame([name for name in table.names if name in reached])
-    if outcome is None:
+    frame = table.frame([name for name in table.names if name in reached] or table.names)
+    if outcome is None or not reached:
         scan(record, frame, None, np.flatnonzero(used))
         return
     known = used & outcome.values.notna().to_numpy()

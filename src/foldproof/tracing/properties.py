@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -52,10 +53,16 @@ class Properties:
                 found = list(test())
                 fresh = {(e.rule, e.place): e for e in found if e.place not in places}
                 self._found += fresh.values()
-                status = "violated" if fresh else "held"
                 if found and not fresh:
                     raise Inapplicable("what moved is reported under another property")
-                yield Replay(name, status, "", 1, len(self.scene.held), list(fresh.values()))
+                yield Replay(
+                    name,
+                    "violated" if fresh else "held",
+                    "",
+                    1,
+                    len(self.scene.held),
+                    [*fresh.values()],
+                )
             except Inapplicable as reason:
                 yield Replay(name, "not-applicable", str(reason))
             except Undecided as reason:
@@ -126,7 +133,7 @@ class Properties:
             return None
         blame, starts = self._blame(edited, self.scene.held, "held"), self._starts(score.prediction)
         culprit = blame.culprit(starts, self.outcome)
-        if culprit and culprit["local"] and self._is_history(score, culprit, moved):
+        if culprit and self._is_history(score, culprit, moved):
             return None
         fills = culprit is not None and blame.route(starts, culprit).fills
         rule = "outcome-in-imputation" if fills else "outcome-in-predictors"
@@ -137,9 +144,7 @@ class Properties:
 
     def _is_history(self, score: Score, culprit: Node, moved: Movement) -> bool:
         """Whether only earlier rows' outcomes reach a row, as with a lag."""
-        if not culprit["rows"] or not len(moved.rows):
-            return False
-        order = self.table.positions(culprit["rows"].rows)
+        order = self.table.positions((culprit["rows"] or score.prediction["data"]["cut"]).rows)
         order = order[np.isin(order, self.scene.held)]
         if self.known.times is not None:
             order = order[np.argsort(self.known.times[order], kind="stable")]
@@ -209,7 +214,9 @@ class Properties:
 
     def _learning(self, culprit: Node | None, route: Route, rule: str) -> str:
         """A fill computed within one class uses the outcome, though no replay can move its rows."""
-        cut = culprit and (culprit["over"] or culprit["rows"] or (culprit["data"] or {}).get("cut"))
+        cut: Any = culprit and (
+            culprit["over"] or culprit["rows"] or (culprit["data"] or {}).get("cut")
+        )
         return "outcome-in-imputation" if route.fills and self.known.is_one_class(cut) else rule
 
     def other_rows(self) -> Iterator[Counterexample]:

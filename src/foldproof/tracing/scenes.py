@@ -49,7 +49,9 @@ def pick_scenes(scores: Scores, stated: Outcome | None) -> list[Scene]:
         target = score.fit["target"] and score.fit["target"]["origin"]
         key = (score.scored & ~score.trained, target)
         nodes = scores.links.slice(*score.fit.parents, score.prediction["data"]["node"])
-        making = {target, score.role, *(_making(node) for node in nodes if node.parents)}
+        own = (score.fit.call, score.prediction.call)
+        making: set[object] = {node.site for node in nodes if node.seen and node.call not in own}
+        making |= {target, score.role, *score.fit["data"]["origin"]}
         making |= {score.fit["options"]} if score.fit["custom"] else set()
         if any(making <= other for other in covered):
             continue
@@ -66,10 +68,6 @@ def pick_scenes(scores: Scores, stated: Outcome | None) -> list[Scene]:
 
 def training_rows(scores: Scores, score: Score) -> np.ndarray:
     return scores.table.positions(score.fit["data"]["cut"].distinct)
-
-
-def _making(node: Node) -> object:
-    return node.call.partition("#")[0]
 
 
 def _can_replay(score: Score) -> bool:

@@ -77,6 +77,7 @@ class Scores:
         self._collect()
         self._shown = links.of(*(event["node"] for event in events["shown"]))
         self._choices: dict[frozenset[Node], Choice] = {}
+        self._running: set[str] = set()
         self._contests = self._group_decisions()
         self._set_training_roles()
         self._set_validation_roles()
@@ -173,7 +174,10 @@ class Scores:
             if not node["decision"]:
                 continue
             compared = {k.step for k in self.links.behind(node) if k.step in self._by_node}
-            place = node.call.partition("#")[0]
+            place = node.site
+            earlier = (k.decision for p in node.parents for k in self.links.of(p) if k.decision)
+            if any(one.site == place for one in earlier):
+                self._running.add(place)
             if node["contest"] and compared & latest.get(place, set()):
                 latest[place] |= compared
             else:
@@ -249,7 +253,7 @@ class Scores:
     def _winners(self) -> list[Choice]:
         """Choices whose best score is shown, with no estimate on other rows to follow."""
         winners = []
-        shown = {link for link in self._shown if link.narrowed and _is_contest(link)}
+        shown = {link for link in self._shown if link.narrowed and self._is_contest(link)}
         for choice in self.choices_in(shown):
             scores = choice.candidates
             if all(s.role in ("apparent", "optimism") for s in scores):
@@ -266,12 +270,13 @@ class Scores:
                     winners.append(choice)
         return winners
 
-
-def _is_contest(link: Link) -> bool:
-    assert link.decision
-    if link.step["curve"] and link.step.name in CURVES:
-        return "arg" in link.decision.name or "idx" in link.decision.name
-    return True
+    def _is_contest(self, link: Link) -> bool:
+        decision = link.decision
+        assert decision
+        if link.step["curve"] and link.step.name in CURVES:
+            return "arg" in decision.name or "idx" in decision.name
+        # A comparison keeps the best so far only if one side comes of the comparison before.
+        return decision["contest"] is None or decision.site in self._running
 
 
 def _are_thresholds(choice: Choice) -> bool:

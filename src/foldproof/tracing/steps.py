@@ -86,7 +86,8 @@ class Steps:
         if node not in self._made:
             data = node["data"]
             made = list(self.inputs(self.links.of(data["node"])))
-            for kind, name in dict.fromkeys(map(tuple, node["parts"])):
+            # One that was fitted on constants has learned nothing from the data.
+            for kind, name in dict.fromkeys(map(tuple, node["parts"])) if node.seen else ():
                 # A pipeline hands y to every step, though few look at it.
                 supervised = node["supervised"] and (
                     kind != "preprocess" or len(node["parts"]) == 1
@@ -125,10 +126,11 @@ class Steps:
         if not link.picks and not (link.sets and (tuned or link.decision)):
             return []
         if key not in self._made:
-            data, kind = fit["data"], "select" if link.picks else "choose"
+            data = fit["data"]
+            kind: StepKind = "select" if link.picks else "choose"
             made = self.add(
                 kind, fit["name"], fit.place, data["cut"], self.model(fit), outcomes=True
-            )  # type: ignore[arg-type]
+            )
             stops = [i for i in self.steps[self.model(fit)[-1]].inputs if i.startswith("choose")]
             self._made[key] = [made, *(stops if fit["stopped_on"] else ())]
             if link.decision and not link.picks:
@@ -163,23 +165,23 @@ class Steps:
         for stop in fit["stopped_on"] or ():
             inputs.append(self.add("choose", "early stopping", place, stop, (), outcomes=True))
         bases = {link.step["model"]["context"] for link in links if link.step["model"]}
-        kind = "fit"
+        sort: StepKind = "fit"
         if fit in self.scores.helpers:
-            kind = "impute"
+            sort = "impute"
         elif fit["calibrator"] or (
             len(bases) == 1
             and not columns
             and len(data["layout"][1]) <= 2
             and self._one_base(links)
         ):
-            kind = "calibrate"
+            sort = "calibrate"
         fields = {
             "columns": columns,
-            "outcomes": kind != "impute",
+            "outcomes": sort != "impute",
             "weighted": bool(fit["weighted"]),
         }
         made = self._made[fit] = [
-            self.add(kind, fit["name"], place, cut, inputs, model=fit["name"], **fields)
+            self.add(sort, fit["name"], place, cut, inputs, model=fit["name"], **fields)
         ]
         # A search scores its candidates, and early stopping its rounds, out of sight.
         for rows in [cut] if fit["search"] else fit["stopped_on"] or ():
@@ -208,7 +210,7 @@ class Steps:
         # A step that the score's own rows steered is the only fault to find with them.
         for choice in score.choices if score.role != "validation" else ():
             inputs += self.chosen(choice)
-        inputs += self.split(score)
+        inputs += [*self.resampled(data["cut"]), *self.split(score)]
         generated = int((data["cut"].rows < 0).sum()) if data["cut"] else 0
         fields = {"role": score.role, "model": score.fit["name"], "generated": generated}
         self.add("score", score.node.name, score.node.place, score.rows, inputs, **fields)

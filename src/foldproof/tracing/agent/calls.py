@@ -6,7 +6,7 @@ import os
 from functools import partial
 from typing import Any, Callable, Generator, Iterable
 
-from .flows import EMPTY, Arg, Cut, Node, Site, Tag, Tags, union
+from .flows import EMPTY, Arg, Column, Cut, Node, Site, Tag, Tags, union
 from .journal import Journal, Tape
 from .values import np
 
@@ -88,6 +88,7 @@ class Call:
         # What decided the result, over and above the result's own tag.
         self.extras: tuple[Node, ...] = ()
         self.control: tuple[Node, ...] = ()
+        self.exits: tuple[Node, ...] = ()
         self.handler: Handler | None = None
         self.frame = 0
         # It is in the user's code, which a library has called.
@@ -148,6 +149,14 @@ class Call:
         args = list(args)
         parents = [*(node for arg in args for node in arg.nodes()), *more]
         return self.node(parents, union(arg.origin() for arg in args), **facts)
+
+    def through(self, columns: list[Column], others: list[Node], **facts: Any) -> list[Column]:
+        """The same columns, which now depend on something more."""
+        nodes = {}
+        for old in dict.fromkeys(column.node for column in columns):
+            nodes[old] = self.node([old, *others], **facts)
+            nodes[old].predictions = old.predictions
+        return [Column(nodes[column.node], column.origin) for column in columns]
 
     def cut(self, rows: Any, *parents: Cut, **facts: Any) -> Cut:
         return Cut(rows, self.site, parents, **facts)

@@ -18,6 +18,10 @@ def ingredients(call: Call, result: Any, found: list[Arg]) -> list[list[Column]]
     wanted = labels(result)
     if wanted is None:
         return [[column for tag in tags for column in _mentioned(call, tag)]]
+    if call.name in ("pivot", "pivot_table"):
+        return [_mentioned(call, tags[0])] * len(wanted)
+    if call.name in ("agg", "aggregate") and (named := _aggregated(call, wanted, tags[0])):
+        return named
     if (stated := _stated(call, result, found)) is not None:
         return stated
     if kind(result) == "frame" and any(_is_frame(arg) for arg in found):
@@ -50,7 +54,7 @@ def _spread(tag: Tag, width: int) -> list[Column]:
 
 def _mentioned(call: Call, tag: Tag) -> list[Column]:
     """`df.apply(lambda row: row.a / row.b, axis=1)` uses the columns that it names."""
-    if tag.labels is None or call.name not in ("apply", "eval", "agg", "pipe"):
+    if tag.labels is None or call.name not in ("apply", "eval", "agg", "pivot", "pivot_table"):
         return tag.columns
     words = set(call.site.words)
     for arg in call.args:
@@ -59,6 +63,15 @@ def _mentioned(call: Call, tag: Tag) -> list[Column]:
         elif isinstance(arg.value, str):
             words.update(name for name in map(str, tag.labels) if name in arg.value)
     return [column for label, column in tag.by_label().items() if label in words] or tag.columns
+
+
+def _aggregated(call: Call, wanted: list[Any], tag: Tag) -> list[list[Column]] | None:
+    """`agg(top=("sbp", "max"))` and `agg({"sbp": ["min", "max"]})` say what each column is of."""
+    known, sources = tag.by_label(), []
+    for label in wanted:
+        recipe = call.value(None, label) if isinstance(label, str) else label
+        sources.append(recipe[0] if isinstance(recipe, tuple) else label)
+    return [[known[name]] for name in sources] if all(name in known for name in sources) else None
 
 
 def _stated(call: Call, result: Any, found: list[Arg]) -> list[list[Column]] | None:

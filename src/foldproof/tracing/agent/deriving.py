@@ -37,8 +37,6 @@ WINDOWS = {
 }
 ITERATORS = {"zip", "enumerate", "iterrows", "itertuples", "map", "iter", "tqdm"}
 LISTINGS = {*ITERATORS, "items", "values", "list", "tuple", "dict", "product", "reversed"}
-# Groups as small as this are people or households, not sites or classes.
-LARGEST_LOCAL_GROUP = 20
 
 
 def label(call: Call) -> str:
@@ -161,7 +159,7 @@ def statistic(call: Call, result: Any) -> Node:
         # One row's cells at a time, unless they are being added up.
         node.facts["cells"] = call.name not in ("iadd", "sum", "mean", "max", "min")
     elif found:
-        node.facts["over"] = found[0].cut
+        node.facts.update(over=found[0].cut, grouped=is_a(found[0].value, "GroupBy"))
         node.facts["local"] = any(arg.tag and arg.tag.local for arg in found)
     if node.scored and name in ("sub", "isub", "add", "iadd"):
         node.facts["combines"] = True
@@ -247,8 +245,8 @@ def tag_rows(
     call.keys |= _vocabulary(name, result, first)
     local = name in WINDOWS or first.local
     groups: dict[Any, list[int]] = {}
-    for position, parts in enumerate(made):
-        groups.setdefault(tuple(dict.fromkeys(c.node for c in parts)), []).append(position)
+    for position, column in enumerate(made):
+        groups.setdefault(tuple(dict.fromkeys(c.node for c in column)), []).append(position)
     columns: list[Any] = [None] * len(made)
     for parents, positions in groups.items():
         origins = [union(column.origin for column in made[j]) for j in positions[:1]]
@@ -306,12 +304,8 @@ def _holder(call: Call, result: Any, found: list[Arg]) -> None:
         sieve = union(column.origin for column in used)
         call.keys = sieve
         node = call.node([column.node for column in used], sieve)
-        nodes = {old: call.node([old, node]) for old in first.nodes}
-        for old, new in nodes.items():
-            new.predictions = old.predictions
-        columns = [Column(nodes[column.node], column.origin) for column in columns]
-        small = len(first.cut.rows) <= LARGEST_LOCAL_GROUP * result.ngroups
-        local = small and result.ngroups >= FEWEST_ROWS
+        columns = call.through(columns, [node])
+        local = rows.are_local(len(first.cut.rows), result.ngroups)
     elif call.name in ITERATORS:
         columns, names = [c for arg in found if arg.tag for c in arg.tag.columns], None
     local = local or call.name in WINDOWS
@@ -328,6 +322,12 @@ def _estimator(call: Call, result: Any) -> None:
             tag.settings = (owner.tag.model,)
         call.run.tags.set(result, tag)
         call.extras = owner.extras
+        return
+    models = union(node.models for node in owner.nodes()) if owner else EMPTY
+    if len(models) == 1 and call.name in LOOKUPS:
+        # Reached through a list or a dict of a fitted estimator's parts.
+        (model,) = models
+        call.run.tags.set(result, Tag([Column(model)], model=model, settings=()))
         return
     nodes = [*call.given]
     for arg in call.operands:

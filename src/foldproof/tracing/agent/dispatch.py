@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from . import (
+    containers,
     deriving,
     folding,
     learning,
@@ -67,7 +68,7 @@ def _method(call: Call) -> Any:
     if kind(value) == "object":
         if is_from(value, "statsmodels"):
             if name in FITS and is_a(value, "Model"):
-                return learning.train
+                return containers.train
             if name in PREDICTS and tag and tag.model:
                 return predicting.predict
         elif is_estimator(value):
@@ -81,7 +82,8 @@ def _method(call: Call) -> Any:
             ):
                 return predicting.predict
             if name in ("transform", "inverse_transform"):
-                return predicting.transform
+                calibrates = is_a(value, "IsotonicRegression")
+                return predicting.predict if calibrates else predicting.transform
             if name == "load_model":
                 return sources.restore
         if name == "split" and hasattr(value, "get_n_splits"):
@@ -132,9 +134,7 @@ def _function(call: Call) -> Any:
     if name in ("load", "load_model") and call.run.saved:
         return sources.restore
     if home.startswith(("numpy.random", "random", "_random")):
-        if name in reusing.GENERATORS and not any(
-            arg.value is not None for arg in call.args + [*call.kwargs.values()]
-        ):
+        if name == "Random" and not call.args:
             return reusing.seeded
         rowwise = first and first.cut and first.origin() and kind(first.value) != "series"
         if name == "shuffle" and rowwise:
@@ -146,9 +146,9 @@ def _function(call: Call) -> Any:
     if name in ("unique", "factorize") and first and first.cut:
         return reusing.vocabulary
     if home.startswith(("xgboost", "lightgbm")) and name in ("train", "cv") and not call.receiver:
-        return learning.train if name == "train" else folding.boosted
+        return containers.train if name == "train" else folding.boosted
     if home.startswith(CONTAINERS):
-        return learning.contain
+        return containers.contain
     # These run a model many times over, and the user's code inside it with it.
     return _quietly if home.startswith(("sklearn.", "shap")) else selecting.anything
 

@@ -16,12 +16,13 @@ PREDICTS = (
 # What these learn is a vocabulary or a layout.
 VOCABULARIES = (
     *("LabelEncoder", "LabelBinarizer", "MultiLabelBinarizer", "OneHotEncoder", "OrdinalEncoder"),
-    *("CountVectorizer", "DictVectorizer", "BinaryEncoder"),
+    *("CountVectorizer", "DictVectorizer", "BinaryEncoder", "BaseRandomProjection", "RBFSampler"),
 )
 CONTAINERS = ("Pipeline", "ColumnTransformer", "FeatureUnion")
 WEIGHTS = ("class_weight", "scale_pos_weight", "is_unbalance")
 # Settings that make no other candidate of a model.
 INCIDENTAL = ("random_state", "seed", "n_jobs", "verbose", "verbosity", "random_seed")
+NETWORK = ("units", "filters", "rate", "activation", "learning_rate")
 MOST_MEMBERS = 500
 
 
@@ -66,13 +67,9 @@ def members(value: Any, depth: int = 0) -> Iterator[Any]:
 def described(value: Any, depth: int = 0) -> str:
     """Settings as text that is the same in every run."""
     if is_keras(value):
-        layers = [layer.get_config() for layer in value.layers]
-        kept = [
-            {k: v for k, v in one.items() if k in ("units", "rate", "activation")} for one in layers
-        ]
-        return described(
-            [kept, getattr(value.optimizer, "get_config", dict)().get("learning_rate")]
-        )
+        parts: list[Any] = [*value.layers, getattr(value, "optimizer", None)]
+        configs = [part.get_config() for part in parts if has(part, "get_config")]
+        return described([[config.get(name) for name in NETWORK] for config in configs])
     if is_estimator(value):
         return type(value).__name__ + described(settings(value), depth + 1)
     if kind(value) == "dict" and depth < 12:
@@ -128,11 +125,7 @@ def role(leaf: Any, fitted: bool) -> str:
     # Whether any other transformer learns is for the replays to find out.
     state = (v for name, v in vars(leaf).items() if name.endswith("_") and name[0] != "_")
     numbers = any(getattr(getattr(value, "dtype", None), "kind", "") == "f" for value in state)
-    return "preprocess" if numbers and is_from(leaf, "sklearn") and _is_stock(leaf) else "transform"
-
-
-def _is_stock(leaf: Any) -> bool:
-    return type(leaf).__module__.startswith("sklearn.")
+    return "preprocess" if numbers and type(leaf).__module__.startswith("sklearn.") else "transform"
 
 
 def is_weighted(estimator: Any) -> bool:
@@ -161,7 +154,8 @@ def used_columns(estimator: Any, table: Any) -> list[int] | None:
     names = labels(table)
     if not is_a(first, "ColumnTransformer") or names is None:
         return None
-    used, dropped = set(), set()
+    used: set[int] = set()
+    dropped: set[int] = set()
     for _, transformer, chosen in first.transformers:
         chosen = chosen(table) if callable(chosen) else chosen
         if isinstance(chosen, slice):

@@ -59,6 +59,7 @@ class Expressions:
         self.sites, self.switches, self.file, self.cell = sites, switches, file, cell
         self.scopes: list[tuple[int, set[str]]] = []
         self.control: tuple[int, ...] = ()
+        self.exits: list[int] = []
         self.guard = -1
 
     def slot(self, name: str) -> str:
@@ -71,6 +72,7 @@ class Expressions:
         line = named.end_lineno if isinstance(named, ast.Attribute) else node.lineno
         place = (self.file, line or node.lineno, self.cell)
         site = Site(len(self.sites), place, self.guard, name, control=self.control, **fields)
+        site.exits = self.exits
         self.sites.append(site)
         return site
 

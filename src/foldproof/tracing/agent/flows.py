@@ -38,6 +38,8 @@ class Site:
     # The variables that it sets, and the tests that decide whether it runs.
     targets: tuple[str, ...] = ()
     control: tuple[int, ...] = ()
+    # The tests that may end the loop that it is in.
+    exits: list[int] = field(default_factory=list)
     # The indexer of a subscript, such as "loc".
     via: str = ""
     # Strings and attribute names in the expression, some of which may name columns.
@@ -192,7 +194,7 @@ class Arg:
                     yield from Arg(self._tags, item).parts(depth + 1)
 
     def nodes(self) -> list[Node]:
-        found = []
+        found: list[Node] = []
         for part in self.parts():
             assert part.tag
             # An estimator in a list may be fitted again and again: only its settings count.

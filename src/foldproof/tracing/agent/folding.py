@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from . import deriving, estimators, handing, learning, predicting, scoring
+from . import deriving, estimators, handing, learning, predicting, rows, scoring
 from .calls import Call, Handler
 from .flows import Column, Node, Tag
 from .handing import Handed
@@ -61,7 +61,7 @@ def cross_validate(call: Call) -> Handler:
     result = yield reusing(call, estimator, data.layout, content, call.again(cv=recorder))
     call.record(recorder.folds, ":folds")
     if data.cut and outcomes.cut:
-        data.cut = deriving.rows.tied(call, data.cut, outcomes.cut)
+        data.cut = rows.tied(call, data.cut, outcomes.cut)
     settings, facts, wanted = learning.settings_of(call, holder), data.facts(), target.facts()
     tags = map(call.run.tags.get, estimators.prefitted(estimator))
     frozen = [tag.model for tag in tags if tag and tag.model]

@@ -61,10 +61,13 @@ class Handed:
             self.cells = matrix(arg.value)
         self.content = None if self.cells is None else checksum(self.cells)
 
+    def outline(self) -> dict[str, Any]:
+        return {"cut": self.cut, "node": self.node, "origin": self.origin}
+
     def facts(self) -> dict[str, Any]:
         picked = self.arg.tag.picked if self.arg.tag else None
-        facts = {"cut": self.cut, "node": self.node, "origin": self.origin, "picked": picked}
-        return {**facts, "layout": self.layout, "values": snapshot(self.call, self.cells, self.cut)}
+        values = snapshot(self.call, self.cells, self.cut)
+        return {**self.outline(), "picked": picked, "layout": self.layout, "values": values}
 
 
 def snapshot(call: Call, cells: Any, cut: Cut | None) -> Any:

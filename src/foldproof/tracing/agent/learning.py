@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
-from . import deriving, estimators, handing, predicting, rows
+from . import deriving, estimators, handing, measuring, predicting, rows
 from .calls import Call, Handler
 from .flows import GENERATED, Arg, Column, Node, Tag
 from .handing import Handed
 from .reusing import reusing
-from .values import is_a, is_from, kind, labels, length, np, shape
+from .values import is_a, kind, length, np, shape
 
 # Further training, which keeps what was learned before.
 CONTINUING = ("partial_fit", "train_on_batch")
@@ -35,7 +34,7 @@ def fit(call: Call) -> Handler:
     model = estimators.is_model(estimator) and outcomes is not None
     data, target = Handed(call, inputs, estimator), Handed(call, outcomes) if outcomes else None
     text = handing.options(call, estimator)
-    content = (data.content, target and target.content, text, _other_tables(call, given))
+    content = (data.content, target and target.content, text, other_tables(call, given))
     fitting = reusing(call, estimator, data.layout, content, call.plain, model)
     result = yield fitting if call.name not in CONTINUING else call.quietly()
     if model:
@@ -47,6 +46,8 @@ def fit(call: Call) -> Handler:
         node = _prepared(call, holder, data, target)
     if call.name.endswith("sample"):
         _resampled(call, node, estimator, data, target, result)
+    elif call.name == "fit_transform" and is_a(estimator, "IsotonicRegression"):
+        predicting.predicted(call, node, holder, data.whole, result)
     elif call.name in ("fit_transform", "fit_predict"):
         predicting.transformed(call, result, data.whole, estimator, [node])
     call.run.reached(call.key)
@@ -64,7 +65,7 @@ def unseen(call: Call, model: Any) -> None:
     call.run.journal.emit("unseen", place=call.site, what=what)
 
 
-def _other_tables(call: Call, given: Any) -> list[Any]:
+def other_tables(call: Call, given: Any) -> list[Any]:
     parts = (part for arg in call.operands[1:] if arg not in given for part in arg.parts())
     held = (part.tag.held or [part] for part in parts if part.tag and (part.cut or part.tag.held))
     return [Handed(call, arg).content for pair in held for arg in pair if arg]
@@ -112,6 +113,9 @@ def fitted(
     earlier = holder.tag.model if holder.tag else None
     warm = call.name in CONTINUING or estimators.is_keras(estimator)
     warm = warm or estimators.settings(estimator).get("warm_start") is True
+    if warm and earlier:
+        # Whatever decides when the loop ends decides how far it is trained.
+        settings = call.node([settings, *call.exits], settings=True)
     bases = [
         tag.model for tag in map(tags.get, estimators.prefitted(estimator)) if tag and tag.model
     ]
@@ -148,7 +152,10 @@ def _mark(call: Call, estimator: Any, node: Node, settings: tuple[Node, ...]) ->
             old = tags.get(step[1])
             _mark(call, step[1], node, old.settings or () if old else ())
     old = tags.get(estimator)
-    tags.set(estimator, Tag([Column(node)], model=node, settings=settings, items=old and old.items))
+    tags.set(
+        estimator,
+        Tag([Column(node)], model=node, settings=settings, items=old.items if old else None),
+    )
 
 
 def _prepared(call: Call, holder: Arg, data: Handed, target: Handed | None) -> Node:
@@ -158,14 +165,15 @@ def _prepared(call: Call, holder: Arg, data: Handed, target: Handed | None) -> N
         call.keys = data.origin
     settings = settings_of(call, holder)
     parents = [data.node, settings, *([target.node] if target else [])]
-    facts = {"cut": data.cut, "node": data.node, "origin": data.origin}
-    node = call.node(parents, step="prepare", data=facts, parts=parts, supervised=bool(target))
-    node.facts["name"] = type(estimator).__name__
+    node = call.node(
+        parents, step="prepare", data=data.outline(), parts=parts, supervised=bool(target)
+    )
+    node.models = frozenset([node])
     if call.run.replay:
         state = [
             value for leaf in leaves for name, value in vars(leaf).items() if name.endswith("_")
         ]
-        deriving.measuring.whole(call, node, [v for v in state if kind(v) != "object"], [])
+        measuring.whole(call, node, [v for v in state if kind(v) != "object"], [])
     _mark(call, estimator, node, _own_settings(holder))
     return node
 
@@ -187,8 +195,7 @@ def _resampled(
     cut = call.cut(ids, data.cut, sampler=True)
     for part, handed in zip(result, (data, target)):
         if handed and (tag := handed.whole.tag):
-            nodes = {old: call.node([old, node]) for old in tag.nodes}
-            columns = [Column(nodes[column.node], column.origin) for column in tag.columns]
+            columns = call.through(tag.columns, [node])
             call.run.tags.set(part, Tag(columns, cut, tag.labels, picked=tag.picked))
 
 
@@ -199,83 +206,10 @@ def adapt(call: Call) -> Handler:
     assert call.receiver
     data, layer = Handed(call, call.args[0]), call.receiver.value
     role = "preprocess" if is_a(layer, "Normalization", "Discretization") else "transform"
-    facts = {"cut": data.cut, "node": data.node, "origin": data.origin}
-    node = call.node([data.node], step="prepare", data=facts, parts=[(role, type(layer).__name__)])
+    node = call.node(
+        [data.node], step="prepare", data=data.outline(), parts=[(role, type(layer).__name__)]
+    )
     call.run.tags.set(layer, Tag([Column(node)]))
-    return result
-
-
-def contain(call: Call) -> Handler:
-    """A DMatrix, a Dataset or a statsmodels model: data in a container, to be fitted later."""
-    result = yield call.plain
-    if is_from(result, "statsmodels") and is_a(result, "Model"):
-        held = _statsmodels_data(call, result)
-    elif is_a(result, "DMatrix", "Pool") or is_from(result, "lightgbm") and is_a(result, "Dataset"):
-        held = call.arg(0, "data"), call.arg(1, "label")
-    elif is_a(result, "DatasetV2") and call.receiver and call.receiver.tag:
-        held = call.receiver.tag.held
-    elif is_a(result, "DatasetV2") and kind(pair := call.value(0)) == "list" and len(pair) == 2:
-        held = call.wrap(pair[0]), call.wrap(pair[1])
-    else:
-        deriving.derive(call, result)
-        return result
-    if held and held[0]:
-        call.run.tags.set(result, Tag([Column(call.node(()))], held=held))
-    return result
-
-
-def _statsmodels_data(call: Call, model: Any) -> Any:
-    formula = call.arg(0, "formula")
-    if not formula or not isinstance(formula.value, str):
-        return call.arg(1, "exog"), call.arg(0, "endog")
-    table = next((arg for arg in call.operands if kind(arg.value) == "frame"), None)
-    if table is None:
-        return None
-    sides = []
-    for text in reversed(formula.value.split("~", 1)):
-        pattern = r"(?<![\w.]){}(?![\w.])"
-        names = labels(table.value) or []
-        used = [
-            j
-            for j, name in enumerate(names)
-            if re.search(pattern.format(re.escape(str(name))), text)
-        ]
-        sides.append(handing.narrowed(call, table, used))
-    if formula.extras:
-        sides[0].extras += (call.node(formula.extras, pick=True, own=0),)
-    return tuple(sides)
-
-
-def train(call: Call) -> Handler:
-    """statsmodels' `fit`, and the `train` functions of XGBoost and LightGBM."""
-    call.vital = True
-    holder = call.receiver or call.arg(0, "params")
-    container = call.receiver or call.arg(1, "dtrain", "train_set")
-    assert holder and container
-    if is_a(holder.value, "PHReg", "TimeSeriesModel") or not (container.tag and container.tag.held):
-        result = yield call.plain
-        if estimators.has(result, "predict"):
-            unseen(call, holder.value if call.receiver else result)
-        return result
-    inputs, outcomes = container.tag.held
-    data, target = Handed(call, inputs), Handed(call, outcomes) if outcomes else None
-    text = handing.options(call, None if call.receiver else holder.value)
-    content = (data.content, target and target.content, text, _other_tables(call, [container]))
-    logs = call.arg(None, "evals_result") or any(
-        "Record" in type(one).__name__ for one in call.value(None, "callbacks") or ()
-    )
-    plain = call.receiver or logs
-    result = yield call.plain if plain else reusing(call, None, data.layout, content, call.plain)
-    node = fitted(call, holder, data, target, text, result)
-    node.facts["name"] = (
-        type(holder.value).__name__ if call.receiver else f"{call.home.partition('.')[0]}.train"
-    )
-    tag = call.run.tags.get(result)
-    assert tag
-    if call.receiver:
-        tag.held = container.tag.held
-    predicting.monitored(call, node, holder.value)
-    call.run.reached(call.key)
     return result
 
 

@@ -58,7 +58,7 @@ def merge(call: Call) -> Handler:
 
 def _rows(call: Call, sides: list[Arg], positions: list[Any]) -> tuple[Cut, list[Arg]]:
     """The result has the rows of a side that it does not repeat. The other's are tied to them."""
-    ranked = []
+    ranked: list[Any] = []
     for arg, at in zip(sides, positions):
         if arg.cut and len(arg.cut.rows):
             repeated = np.bincount(at[at >= 0]).max(initial=0) > 1

@@ -119,7 +119,7 @@ class Overlay:
             return module
 
         builtins.open = io.open = open_file
-        os.open, builtins.__import__ = open_descriptor, import_module  # type: ignore[assignment]
+        os.open, builtins.__import__ = open_descriptor, import_module
         for module, name in (("bz2", "_builtin_open"), ("tarfile", "bltn_open")):
             if module in sys.modules:
                 setattr(sys.modules[module], name, open_file)

@@ -149,6 +149,7 @@ def transform(call: Call) -> Handler:
 
 def transformed(call: Call, result: Any, inputs: Arg, estimator: Any, fits: list[Node]) -> None:
     cut = handing.cut_of(call, inputs)
+    fits = [_as_transformer(call, fit, estimator) for fit in fits]
     if not cut or length(result) != len(cut.rows):
         deriving.keep(call, result, call.join([inputs], *fits))
         return
@@ -161,6 +162,7 @@ def transformed(call: Call, result: Any, inputs: Arg, estimator: Any, fits: list
         used = np.flatnonzero(estimator.get_support()).tolist()
     source = handing.narrowed(call, inputs, used)
     assert source.tag
+    picked = source.tag.picked
     mixes = is_a(estimator, *estimators.CONTAINERS) and not is_a(estimator, "Pipeline")
     if mixes or any(hasattr(leaf, "components_") for leaf in estimators.steps(estimator)):
         # The columns that come out are not those that went in, even if they are as many.
@@ -168,14 +170,24 @@ def transformed(call: Call, result: Any, inputs: Arg, estimator: Any, fits: list
         whole = handing.narrowed(call, inputs, used)
         node = call.join([whole])
         node.predictions = frozenset().union(*(parent.predictions for parent in node.parents))
-        source.tag = Tag(
-            [Column(node, whole.origin())], cut, picked=inputs.tag and inputs.tag.picked
-        )
+        source.tag = Tag([Column(node, whole.origin())], cut, picked=picked)
     fills = any(estimators.role(leaf, False) == "impute" for leaf in estimators.steps(estimator))
     holder = call.receiver
     call.receiver, call.args, call.kwargs = None, [source], {}
     extras = holder.extras if holder else ()
     deriving.tag_rows(call, result, cut, [source], *fits, *extras, pick=selects, fill=fills)
+
+
+def _as_transformer(call: Call, fit: Node, estimator: Any) -> Node:
+    """A model that transforms, as a discriminant analysis does, is preprocessing there."""
+    if fit.facts["step"] != "fit":
+        return fit
+    leaves = estimators.steps(estimator)
+    parts = [(estimators.role(leaf, True), type(leaf).__name__) for leaf in leaves]
+    data = fit.facts["data"]
+    node = call.node([data["node"], fit], step="prepare", data=data, parts=parts)
+    node.site, node.facts["supervised"] = fit.site, estimators.is_model(estimator)
+    return node
 
 
 def attribute(call: Call) -> Handler:

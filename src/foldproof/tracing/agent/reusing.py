@@ -20,7 +20,6 @@ from .values import is_a, kind, np
 # Seconds past which a transformer that no watched step needs is not fitted again.
 SLOW = 0.5
 DRAWS = {"permutation", "choice", "randint", "integers", "sample", "choices", "shuffle"}
-GENERATORS = {"default_rng", "RandomState", "Random", "SeedSequence"}
 
 
 def reusing(
@@ -123,7 +122,7 @@ def draw(call: Call) -> Handler:
     first = call.args[0].value if call.args else None
     taped = call.taped()
     result = yield call.plain
-    drawn = first if call.name == "shuffle" else result
+    drawn: Any = first if call.name == "shuffle" else result
     whole = (
         getattr(getattr(drawn, "dtype", None), "kind", "") in "iu"
         if kind(drawn) == "array"

@@ -6,7 +6,7 @@ from typing import Any
 
 from .calls import Call
 from .flows import UNKNOWN, Arg, Cut, Tag
-from .values import is_a, is_pandas, kind, length, matrix, np, shape
+from .values import FEWEST_ROWS, is_a, is_pandas, kind, length, matrix, np, shape
 
 # These keep the rows in place, whatever they do to the index.
 POSITIONAL = {"reset_index", "set_index", "set_axis", "rename", "to_period", "droplevel"}
@@ -18,7 +18,10 @@ SUMMARIES = {
     *("unique", "value_counts", "sort", "sorted", "argsort", "corr", "cov", "describe", "mode"),
     "crosstab",
 }
+PIVOTS = {"pivot", "pivot_table", "unstack"}
 SAMPLED = 5
+# Groups as small as this are people or households, not sites or classes.
+LARGEST_LOCAL_GROUP = 20
 
 
 def tables(call: Call) -> list[Arg]:
@@ -52,6 +55,8 @@ def _from(call: Call, result: Any, size: int, arg: Arg, tag: Tag, cut: Cut) -> C
         return cut
     if tag.lazy:
         return _from_groups(call, result, arg, tag, cut)
+    if call.name in PIVOTS:
+        return _pivoted(call, result, arg.value, cut)
     if call.name in ("DataFrame", "Series") and same:
         return cut
     positions = by_label(result.index, tag.index)
@@ -116,14 +121,8 @@ def _from_groups(call: Call, result: Any, arg: Arg, tag: Tag, cut: Cut) -> Cut |
     grouped = arg.value
     summarised = is_a(grouped, "GroupBy") and len(result) == grouped.ngroups
     if summarised and call.name not in ("head", "tail", "sample", "nth", "filter"):
-        # A row for each group stands for the group's first row, and the others are tied to that.
-        if not tag.local:
-            return None
         numbers = np.nan_to_num(np.asarray(grouped.ngroup(), dtype=float), nan=-1).astype(int)
-        inside = np.flatnonzero(numbers >= 0)
-        firsts = cut.rows[inside[np.unique(numbers[inside], return_index=True)[1]]]
-        ties = np.column_stack([cut.rows[inside], firsts[numbers[inside]]])
-        return call.cut(firsts, cut, ties=ties, summary=True)
+        return _summary(call, cut, numbers, len(result)) if tag.local else None
     positions = by_label(result.index, tag.index)
     whole = positions is not None and len(positions) == len(cut.rows)
     if whole and np.array_equal(np.sort(positions), np.arange(len(positions))):
@@ -134,6 +133,28 @@ def _from_groups(call: Call, result: Any, arg: Arg, tag: Tag, cut: Cut) -> Cut |
     if positions is not None and (positions >= 0).all() and _agrees(result, table, positions):
         return picked(call, cut, positions, sieve=tag.sieve)
     return picked(call, cut, matched(call, result, table), sieve=tag.sieve)
+
+
+def are_local(rows: int, groups: int) -> bool:
+    return groups >= FEWEST_ROWS and rows <= LARGEST_LOCAL_GROUP * groups
+
+
+def _pivoted(call: Call, result: Any, table: Any, cut: Cut) -> Cut | None:
+    key = result.index.name
+    if key is None or not is_pandas(table) or not are_local(len(table), len(result)):
+        return None
+    keys = table.index.get_level_values(key) if key in table.index.names else table[key]
+    return _summary(call, cut, result.index.get_indexer(keys), len(result))
+
+
+def _summary(call: Call, cut: Cut, numbers: Any, size: int) -> Cut | None:
+    """A row for each group stands for the group's first row, and the others are tied to that."""
+    inside = np.flatnonzero(numbers >= 0)
+    firsts = cut.rows[inside[np.unique(numbers[inside], return_index=True)[1]]]
+    if len(firsts) != size:
+        return None
+    ties = np.column_stack([cut.rows[inside], firsts[numbers[inside]]])
+    return call.cut(firsts, cut, ties=ties, summary=True)
 
 
 def picked(call: Call, cut: Cut, positions: Any, **facts: Any) -> Cut | None:

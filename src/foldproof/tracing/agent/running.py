@@ -13,7 +13,8 @@ import sys
 import traceback
 import types
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, Counter
 
 from . import guard
 from .calls import Call, Run
@@ -21,7 +22,7 @@ from .expressions import RUNTIME, SWITCHES
 from .overlay import Overlay
 from .runtime import Runtime
 from .statements import Statements
-from .values import is_pandas, kind
+from .values import is_pandas, kind, np
 
 HERE = os.path.dirname(__file__)
 WRITERS = ("save", "write", "dump", "export", "to_", "OSFile", "sink_")
@@ -42,6 +43,7 @@ class Session:
         self.plan, self.run = plan, Run(plan)
         self.runtime = Runtime(self.run, self.translate)
         self.overlay: Overlay | None = None
+        self.seeded = False
         self.home = plan["home"]
         # Each compiled file's name, to its name in findings, its cell and its source.
         self.units: dict[str, tuple[str, int | None, str]] = {}
@@ -88,6 +90,8 @@ class Session:
 
     def translate(self, call: Call) -> None:
         """Change a call's arguments before it is made: mapped paths, and a replay's writes."""
+        if not self.seeded and "numpy" in sys.modules:
+            self._seed_numpy()
         if self.overlay and call.name == "connect" and call.home.startswith(guard.DRIVERS):
             call.plain = lambda: guard.refuse(self.run, "a connection")
         if call.args and call.home.startswith("numba"):
@@ -116,9 +120,22 @@ class Session:
                 if writes and self.overlay and "io" not in call.home and _is_file(new):
                     new = self.overlay.place(new, "+")
                 if new != old:
-                    arg.value, changed = type(arg.value)(new), True
+                    arg.value, changed = new if isinstance(arg.value, str) else Path(new), True
         if changed:
             call.plain = call.again()
+
+    def _seed_numpy(self) -> None:
+        """What nobody seeds gets a seed that is random for each trace, and alike in its replays."""
+        self.seeded, drawn = True, Counter[str]()
+
+        def entropy(bits: int) -> int:
+            key = self.runtime.stack[-1].key if self.runtime.stack else ""
+            drawn[key] += 1
+            return random.Random(f"{self.plan['seed']}{key}/{drawn[key]}").getrandbits(bits)
+
+        np.random.seed(self.plan["seed"])
+        if module := sys.modules.get("numpy.random.bit_generator"):
+            vars(module)["randbits"] = entropy
 
     def _mapped(self, path: str) -> str:
         for old, new in self.plan["paths"]:
@@ -157,6 +174,9 @@ class Session:
             filename = f"{plan['script']}, cell {cell}" if cell else os.path.abspath(plan["script"])
             linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
             exec(self.compile(source, filename, plan["script"], cell), vars(main))
+            if cell and (pyplot := sys.modules.get("matplotlib.pyplot")):
+                # As Jupyter does. The next cell may not be able to draw on these axes.
+                pyplot.close("all")
 
     def failure(self, error: BaseException) -> dict[str, Any]:
         """Print the traceback as Python would, and tell the host where, but not the values."""
@@ -195,18 +215,11 @@ def _imitate_notebook() -> None:
     vars(colab).update(drive=Shell(), files=Shell())
 
 
-def _seed(seed: int) -> None:
-    """Unseeded scripts get a seed that is random for each trace, and the same for its replays."""
-    random.seed(seed)
-    if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(seed)
-
-
 def run_plan(plan: dict[str, Any]) -> None:
     os.chdir(plan["cwd"])
     session = Session(plan)
     run = session.run
-    _seed(plan["seed"])
+    random.seed(plan["seed"])
     if run.replay:
         with open(os.devnull, "r+") as null:
             for stream in range(3):

@@ -24,7 +24,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {**vars(operator), "getattr": getattr
 OPERATORS.update(identity=dispatch.identity, setattr=setattr)
 
 
-class Switches(list):  # type: ignore[type-arg]
+class Switches(list):
     def __reduce__(self) -> Any:
         # A function sent to a worker process runs in its plain form there.
         return defaultdict, (bool,)
@@ -102,7 +102,7 @@ class Runtime:
 
     def begin(self, number: int, plain: Any, function: Any, operands: Any, kwargs: Any) -> Any:
         if self.idle:
-            if get_ident() != self.thread and self.sites[number].name in dispatch.FITS:
+            if not self.run.resting and self.sites[number].name in dispatch.FITS:
                 self.run.journal.emit("unseen", place=self.sites[number], what="in another thread")
             return plain
         site, stack, frame = self.sites[number], self.stack, id(sys._getframe(2))
@@ -148,6 +148,7 @@ class Runtime:
         for name, value in kwargs.items():
             call.kwargs[name] = Arg(tags, value, named.get(name, named.get(None, ())))
         call.control = self.extras(site.control)
+        call.exits = self.extras(tuple(site.exits)) if site.name in dispatch.FITS else ()
 
     def done(self, number: int, result: Any) -> Any:
         if self.idle or not any(call.site.number == number for call in self.stack):
@@ -203,11 +204,10 @@ class Runtime:
         if arg.tag and len(site.targets) > 1 and arg.tag.settings is None:
             # The items of a result that is unpacked have no tags of their own.
             extras += tuple(arg.tag.nodes)
-        # A branch picks among things at hand, or picks columns. Other rows are just computed there.
+        # Rows and models that are computed in a branch owe it nothing, unless scores chose it.
         computed = any(isinstance(slot, int) for slot in site.operands[0])
-        model = arg.tag and arg.tag.model
-        if not (computed and (model or arg.cut) and kind(arg.value) != "frame"):
-            extras += self.extras(site.control)
+        made = (arg.cut or (arg.tag and arg.tag.model)) and kind(arg.value) != "frame"
+        extras += tuple(n for n in self.extras(site.control) if n.scored or not (computed and made))
         for target in site.targets:
             self.shadows[target] = tuple(dict.fromkeys(extras))
 

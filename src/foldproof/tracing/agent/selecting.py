@@ -111,7 +111,7 @@ def subscript(call: Call) -> Handler:
     )
     single = is_single(row_key)
     if single and kind(holder.value) == "array" and not tag.across:
-        call.row = call.cut(cut.rows[row_key : row_key + 1 or None], cut)
+        call.row = call.cut(cut.rows[[row_key]], cut)
     if single or tag.across or len(shape(row_key)) > 1 or len(shape(column_key)) > 1:
         return (yield from anything(call))
     held = None if is_all(row_key) else pinned(call, cut)
@@ -142,7 +142,7 @@ def subscript(call: Call) -> Handler:
     others = [*deciders, *gates, *holder.extras]
     if others:
         pick = bool(deciders) and not is_all(column_key)
-        columns = influenced(call, columns, others, result, cut, pick=pick)
+        columns = call.through(columns, others, pick=pick)
     if tag.lazy and kind(result) == "object":
         names = list(column_key) if kind(column_key) == "list" else None
         made = Tag(columns, cut, names, tag.index, lazy=True, local=tag.local, sieve=tag.sieve)
@@ -153,16 +153,6 @@ def subscript(call: Call) -> Handler:
         made.picked = tag.picked if is_all(column_key) else call.site
     call.run.tags.set(result, made)
     return result
-
-
-def influenced(
-    call: Call, columns: list[Column], others: list[Node], result: Any, cut: Cut, **facts: Any
-) -> list[Column]:
-    nodes = {}
-    for old in dict.fromkeys(column.node for column in columns):
-        nodes[old] = call.node([old, *others], **facts)
-        nodes[old].predictions = old.predictions
-    return [Column(nodes[column.node], column.origin) for column in columns]
 
 
 def anything(call: Call) -> Handler:
@@ -275,10 +265,6 @@ def split(call: Call) -> Handler:
         for side, made in enumerate(cuts[cut]):
             part = parts[number * sides + side]
             tag = arg.tag if arg.tag and arg.cut else Tag([Column(call.join([arg]), arg.origin())])
-            columns = (
-                influenced(call, tag.columns, [*arg.extras], part, made)
-                if arg.extras
-                else tag.columns
-            )
+            columns = call.through(tag.columns, [*arg.extras]) if arg.extras else tag.columns
             call.run.tags.set(part, Tag(list(columns), made, tag.labels, picked=tag.picked))
     return result

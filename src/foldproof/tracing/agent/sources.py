@@ -206,7 +206,7 @@ def read_lines(call: Call) -> Handler:
     path = path_of(call.value(0, "f"))
     if not os.path.isfile(path) or "numpy" not in sys.modules:
         return result
-    reader = getattr(result, "reader", result)
+    reader: Any = getattr(result, "reader", result)
     lines = call.taped() or list(reader)
     call.record(lines)
     body = [line for line in lines[1:] if line]

@@ -51,13 +51,23 @@ class Statements(Expressions):
         node.body, node.orelse = self.block(node.body, test), self.block(node.orelse, test)
         if leaves:
             self.control += (test,)
+            self.exits.append(test)
         return [node]
 
-    on_While = on_If
+    def on_While(self, node: ast.While) -> list[ast.stmt]:
+        outer, self.exits = self.exits, []
+        node.test, test = self.guarded(node.test, "test")
+        self.exits.append(test)
+        node.body, node.orelse = self.block(node.body, test), self.block(node.orelse)
+        self.exits = outer
+        return [node]
 
     def on_For(self, node: ast.For) -> list[ast.stmt]:
         node.iter, _ = self.guarded(node.iter, "loop", targets=self.targets(node.target))
-        return self.on_other(node)
+        outer, self.exits = self.exits, []
+        self.on_other(node)
+        self.exits = outer
+        return [node]
 
     def on_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
         if any(word in ast.dump(mark) for mark in node.decorator_list for word in COMPILERS):
@@ -88,15 +98,18 @@ class Statements(Expressions):
         if any(_is_store(part) for target in node.targets for part in ast.walk(target)):
             node.targets = [_through_names(target, later) for target in node.targets]
         node.value, _ = self.guarded(node.value, "bind", targets=self.targets(*node.targets))
-        return [node, *self.block([ast.copy_location(new, node) for new in later])]
+        later = [ast.fix_missing_locations(ast.copy_location(new, node)) for new in later]
+        return [node, *self.block(later)]
+
+    def access(self, target: Any) -> tuple[str, ast.expr, ast.expr, str]:
+        if isinstance(target, ast.Attribute):
+            return "attr", target.value, ast.Constant(target.attr), ""
+        return ("item", *self.subscript(target))
 
     def store(self, node: ast.stmt, target: Any, value: ast.expr) -> ast.stmt:
         plain, switch = copy.deepcopy(node), self.switch()
-        if isinstance(target, ast.Attribute):
-            name, holder, key, via = "setattr", target.value, ast.Constant(target.attr), ""
-        else:
-            name, (holder, key, via) = "setitem", self.subscript(target)
-        made, _ = self.operation(node, name, [value, holder, key], via=via)
+        sort, holder, key, via = self.access(target)
+        made, _ = self.operation(node, f"set{sort}", [value, holder, key], via=via)
         return ast.If(switch, [ast.copy_location(ast.Expr(made), node)], [plain])
 
     def on_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
@@ -112,15 +125,12 @@ class Statements(Expressions):
             return [node]
         # The holder and the key are evaluated once, as Python would.
         switch, guard = self.switch(), self.guard
-        if isinstance(target, ast.Attribute):
-            holder, key, via = target.value, ast.Constant(target.attr), ""
-        else:
-            holder, key, via = self.subscript(target)
+        sort, holder, key, via = self.access(target)
         names = [f"__foldproof_{next(serial)}__" for _ in range(2)]
         stores = ast.Tuple([ast.Name(one, ast.Store()) for one in names], ast.Store())
         pair = ast.copy_location(ast.Tuple([holder, key], ast.Load()), node)
         body = self.block([ast.copy_location(ast.Assign([stores], pair), node)])
-        self.guard, sort = guard, "attr" if isinstance(target, ast.Attribute) else "item"
+        self.guard = guard
         old = self.operation(node, f"get{sort}", [*map(load, names)], via=via)
         new = self.operation(node, name, [old, node.value])
         made, _ = self.operation(node, f"set{sort}", [new, *map(load, names)], via=via)
@@ -142,6 +152,6 @@ def _through_names(target: Any, later: list[ast.stmt]) -> Any:
 
 
 def _is_store(target: ast.AST) -> bool:
-    if isinstance(target, ast.Attribute):
-        return not target.attr.startswith("__")
-    return isinstance(target, ast.Subscript)
+    private = isinstance(target, ast.Attribute) and target.attr.startswith("__")
+    held = isinstance(target, (ast.Attribute, ast.Subscript)) and isinstance(target.ctx, ast.Store)
+    return held and not private
