@@ -182,3 +182,14 @@ def test_real_files_run_to_a_report(file, shared, tmp_path):
     drafted = foldproof.init(data, outcome=outcome, after=after, out=tmp_path / "spec.yaml")
     assert foldproof.run(drafted.path, out=tmp_path / "run", quick=True).exit_code == 0
     assert (tmp_path / "run/report.html").is_file()
+
+
+def test_a_column_that_holds_one_visits_outcome_is_left_out(draft):
+    rng = np.random.default_rng(0)
+    wide = pd.DataFrame(rng.integers(0, 2, (60, 3)), columns=["smoker", "well1", "well2"])
+    wide["patient"] = np.arange(60)
+    long = pd.concat(wide.assign(visit=k, status=wide[f"well{k}"]) for k in (1, 2))
+    drafted, spec = draft(long)
+    assert drafted.predictors == ("smoker",)
+    assert spec.data.columns["well2"].measured == "after_prediction"
+    assert "the outcome itself where visit is 2" in str(drafted)

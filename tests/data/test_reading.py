@@ -83,6 +83,11 @@ def test_lines_count_titles_empty_rows_and_line_breaks(text_file):
     assert table.lines.tolist() == [3, 7, 8]
 
 
+def test_line_ends_converted_twice_make_no_empty_rows(text_file):
+    table = read_table(text_file(b"a,b\r\r\n1,2\r\r\n3,4\r\r\n"))
+    assert table.lines.tolist() == [2, 3] and "empty" not in table.description
+
+
 @pytest.mark.parametrize("again", ["a,b", "c,d"])
 def test_a_second_header_never_hides_the_rows_above_it(again, text_file):
     table = read_table(text_file("a,b\n" + "1,2\n" * 5 + f"\n{again}\n" + "3,4\n" * 20))

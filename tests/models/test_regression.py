@@ -94,3 +94,28 @@ def test_more_columns_than_rows_and_one_class_are_refused():
         Regression().fit(X, [0, 1] * 5)
     with pytest.raises(ValueError, match="only one class"):
         Regression().fit(X[:, :2], [1] * 10)
+
+
+@pytest.mark.parametrize(("kind", "model"), [("continuous", sm.OLS), ("binary", sm.Logit)])
+def test_cluster_robust_covariance_matches_statsmodels(cohort, kind, model):
+    X, y = cohort(kind)
+    groups = np.arange(len(y)) % 40
+    ours = Regression(kind).fit(X, y)
+    ours.allow_for_groups(X, y, groups)
+    robust = {"cov_type": "cluster", "cov_kwds": {"groups": groups, "use_correction": False}}
+    theirs = model(y, sm.add_constant(X.to_numpy())).fit(disp=0, **robust)
+    assert_allclose(ours.covariance_, theirs.cov_params() * 40 / 39, rtol=1e-4, atol=1e-8)
+    assert ours.residual_df_ == 39
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_groups_copies_add_no_precision(cohort, kind):
+    X, y = cohort(kind)
+    covariances = []
+    for copies in (1, 3):
+        rows = np.tile(np.arange(len(y)), copies)
+        data = X.iloc[rows].assign(constant=1.0), np.asarray(y)[rows]
+        fitted = Regression(kind).fit(*data)
+        fitted.allow_for_groups(*data, rows)
+        covariances.append(fitted.covariance_)
+    assert_allclose(*covariances, rtol=1e-4, atol=1e-9)

@@ -125,3 +125,28 @@ def document_of():
         return paper(view, audit, tripod.entries(view), claims)
 
     return build
+
+
+@pytest.fixture(scope="session")
+def grouped_run(tmp_path_factory):
+    """Three rows a patient, two imputations, and a forest beside regressions in the bootstrap."""
+    rng = np.random.default_rng(2)
+    table = pd.DataFrame({"patient": np.arange(120) // 3, "dose": rng.normal(size=120)})
+    table["sex"] = rng.choice(["f", "m"], 40).repeat(3)
+    table["died"] = (2 * table["dose"] + rng.logistic(size=120) > 0).astype(int)
+    table.loc[::3, "dose"] = np.nan
+    return run_study(
+        tmp_path_factory.mktemp("grouped"),
+        table,
+        title="Visits",
+        data={"group": "patient"},
+        outcome={"column": "died", "kind": "binary", "classes": [0, 1]},
+        predictors={"primary": {"columns": ["dose", "sex"]}},
+        splits={"boot": {"kind": "bootstrap", "resamples": 20}},
+        preprocessing=[{"kind": "impute", "method": "chained", "imputations": 2}],
+        models={
+            "logistic": {"kind": "regression"},
+            "ridge": {"kind": "penalised"},
+            "forest": {"kind": "random_forest", "settings": {"n_estimators": 3}},
+        },
+    )

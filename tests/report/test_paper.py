@@ -121,3 +121,78 @@ def test_claims_are_shown_and_keep_to_suppression(binary_run, with_report, docum
 
     assert shown(binary_run.record) == ("3", True)
     assert shown(with_report(binary_run.record, min_count=5)) == ("*", False)
+
+
+def block(document, name):
+    return next(block for block in document.blocks() if getattr(block, "id", "") == name)
+
+
+def test_methods_name_only_the_intervals_that_were_used(binary_run, grouped_run, document_of):
+    plain, grouped = (
+        section_text(document_of(run.record, run.audit), "methods")
+        for run in (binary_run, grouped_run)
+    )
+    for words in ("DeLong", "resamples of rows", "pool the folds", "prediction interval"):
+        assert words in plain and words not in grouped
+    for words in ("whole groups (patient)", "Rubin", "ridge", "the random forest had instead"):
+        assert words in grouped and words not in plain
+    assert "repeated predictions" not in plain + grouped
+
+
+def test_grouped_rows_are_counted_and_not_tested_as_independent(grouped_run, document_of):
+    document = document_of(grouped_run.record, grouped_run.audit)
+    assert "by patient, with 40 groups" in section_text(document, "participants")
+    assert "p" not in block(document, "characteristics").header
+
+
+def test_predictions_made_elsewhere_say_that_groups_were_resampled(document_of):
+    rng = np.random.default_rng(2)
+    risk = rng.uniform(0.05, 0.95, 150)
+    table = pd.DataFrame({"y": rng.binomial(1, risk), "p": risk, "g": np.arange(150) // 3})
+    result = foldproof.evaluate(table, "y", ["p"], group="g", resamples=20)
+    document = document_of(result.record, result.audit)
+    assert "resamples of whole groups" in section_text(document, "methods")
+    assert document.sections[0].blocks[0].tone != "good"
+
+
+def test_a_forests_curves_on_its_training_rows_are_not_drawn(grouped_run, document_of):
+    document = document_of(grouped_run.record, grouped_run.audit)
+    for name in ("discrimination-boot", "decision-boot", "calibration-boot"):
+        figure = block(document, name)
+        assert "on the training rows" in figure.caption and "the random forest" in figure.note
+        assert "Logistic regression" in repr(figure.chart)
+        assert "Random forest" not in repr(figure.chart)
+
+
+def test_pooled_bands_stay_within_what_is_possible(grouped_run):
+    curves = grouped_run.record.tables["curves"].dropna()
+    risks = curves[curves["curve"].str.startswith("calibration")]
+    assert risks["low"].min() >= 0 and risks["high"].max() <= 1
+    assert curves.query("curve == 'decision'")["high"].max() < 0.8
+
+
+def test_coefficient_tables_explain_their_terms(binary_run, grouped_run, document_of):
+    spline = block(
+        document_of(binary_run.record, binary_run.audit), "coefficients-primary-logistic"
+    )
+    ages = pd.read_csv(binary_run.folder.parent / "data.csv").query("age >= 18")["age"]
+    assert "age at {:g}, {:g} and {:g}".format(*ages.quantile([0.1, 0.5, 0.9])) in spline.note
+    ridge = block(document_of(grouped_run.record, grouped_run.audit), "coefficients-primary-ridge")
+    assert ridge.header == ["Term", "Coefficient"] and "no valid interval" in ridge.note
+    assert ridge.body()[-1][0].text == "sex=m"
+
+
+def test_out_of_bag_figures_count_every_resample(grouped_run):
+    table = grouped_run.record.tables["optimism"].query("model == 'forest'").set_index("metric")
+    assert table["resamples"]["calibration_slope"] >= 15
+
+
+def test_a_model_with_labels_alone_is_quoted_on_what_it_has(grouped_run, document_of):
+    record, metrics = grouped_run.record, grouped_run.record.tables["metrics"]
+    labels = metrics.query("model == 'logistic' and metric == 'auc'").assign(metric="sensitivity")
+    metrics = pd.concat([labels, metrics.query("model != 'logistic'")], ignore_index=True)
+    record = replace(record, tables=record.tables | {"metrics": metrics})
+    document = document_of(record, grouped_run.audit)
+    assert "logistic regression had sensitivity 0." in section_text(document, "verdict")
+    assert "except logistic regression" in section_text(document, "methods")
+    assert "–" not in section_text(document, "calibration")

@@ -211,3 +211,15 @@ def test_tuning_uses_a_stated_threshold(run_study):
         return result.record.tables["tuning"].query("metric == 'sensitivity'")["mean"].mean()
 
     assert sensitivity(0.1) > 0.9 and sensitivity(0.9) < 0.2
+
+
+def test_coefficient_intervals_allow_for_a_patients_repeated_rows(run_study, patients):
+    visits = patients.assign(person=np.arange(len(patients))).loc[patients.index.repeat(3)]
+    visits = visits.reset_index(drop=True).assign(age=lambda t: t.age + t.index % 3)
+    term = run_study(visits, data={"group": "person"}).record.tables["coefficients"]
+    term = term.set_index("term").loc["sbp"]
+    fitted = smf.logit("event ~ age + sbp + chol + sex + smoking", visits).fit(
+        disp=0, cov_type="cluster", cov_kwds={"groups": visits.person}, use_t=True
+    )
+    expected = np.ptp(fitted.conf_int().loc["sbp"])
+    assert term.high - term.low == pytest.approx(expected, rel=0.01)

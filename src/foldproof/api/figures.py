@@ -48,22 +48,30 @@ def escaped(text: str, markdown: bool) -> str:
 
 
 def figures_text(tables: Mapping[str, pd.DataFrame]) -> str:
-    """Each model's main figures for a single sample, and DeLong's tests."""
-    metrics = tables["metrics"]
-    overall = metrics[(metrics["subset"] == "all") & (metrics["class"] == "")]
+    """Each model's main figures and DeLong's tests, for each predictor set and sample."""
+    keys = ["predictor_set", "sample"]
+    parts = tables["metrics"].query("subset == 'all' and `class` == ''").groupby(keys, sort=False)
+    tests = tables.get("comparisons", pd.DataFrame(columns=[*keys, "test"]))
+    texts = []
+    for (chosen, sample), part in parts:
+        title = one_line(f"set {chosen}, sample {sample}:") + "\n" if len(parts) > 1 else ""
+        own = tests[(tests["predictor_set"] == chosen) & (tests["sample"] == sample)]
+        texts.append(title + _sample_text(part, own))
+    return "\n\n".join(texts)
+
+
+def _sample_text(overall: pd.DataFrame, tests: pd.DataFrame) -> str:
     cells = {(r.metric, r.model): interval(r.estimate, r.low, r.high) for r in overall.itertuples()}
     models = list(overall["model"].unique())
     rows = [[f"{overall['n'].max():,} rows, 95% intervals", *models]] + [
         [name, *(cells.get((name, model), "-") for model in models)]
         for name in main_metrics(list(overall["metric"].unique()))
     ]
-    lines = [grid(rows)]
-    if "comparisons" in tables:
-        lines += [
-            one_line(
-                f"AUC of {r.model} less {r.reference}: {interval(r.estimate, r.low, r.high)},"
-                f" DeLong's p = {number(r.p) if not r.p < 0.001 else format(r.p, '.2g')}"
-            )
-            for r in tables["comparisons"].query("test == 'delong'").itertuples()
-        ]
-    return "\n".join(lines)
+    lines = [
+        one_line(
+            f"AUC of {r.model} less {r.reference}: {interval(r.estimate, r.low, r.high)},"
+            f" DeLong's p = {number(r.p) if not r.p < 0.001 else format(r.p, '.2g')}"
+        )
+        for r in tests[tests["test"] == "delong"].itertuples()
+    ]
+    return "\n".join([grid(rows), *lines])

@@ -23,10 +23,14 @@ from foldproof.cli import _shared
 @_shared.format_option
 def command(spec: Path, format: str, **options: Any) -> None:
     """Run a study, audit it, and write its report."""
+    from foldproof.api.figures import figures_text
     from foldproof.api.studies import run
 
     with _shared.output_to_stderr():
         result = run(spec, progress=True, **options)
     assert result.folder is not None
     page = result.folder / ("report.html" if result.passed else "audit.html")
-    _shared.finish(result.audit, format, f"Wrote {page}")
+    # Figures that failed the audit are not put before the reader.
+    shown = format == "text" and result.passed
+    figures = f"\n{figures_text(result.record.tables)}\n\n" if shown else ""
+    _shared.finish(result.audit, format, f"{figures}Wrote {page}")

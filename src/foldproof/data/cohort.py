@@ -45,3 +45,11 @@ class Cohort:
         for rows in self.set_aside.values():
             inside[rows] = False
         return np.flatnonzero(inside)
+
+    @property
+    def grouped(self) -> bool:
+        """Whether any group has several eligible rows."""
+        if self.groups is None:
+            return False
+        groups = self.groups[self.eligible]
+        return bool((np.bincount(groups[groups >= 0]) > 1).any())

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 from sklearn.utils.class_weight import compute_sample_weight
@@ -90,6 +91,31 @@ class Regression(OutcomeModel):
         self.residual_df_ = len(Z) - len(best.parameters)
         return self
 
+    def allow_for_groups(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike) -> None:
+        """Make `covariance_` cluster-robust, from the training rows and the group of each.
+
+        `residual_df_` becomes one less than the groups, for Student's t.
+        """
+        values, outcome = validate_data(
+            self, X, y, reset=False, dtype=np.float64, ensure_min_features=0
+        )
+        codes, names = pd.factorize(np.asarray(groups))
+        Z = _standardise(values[:, self._used])[0]
+        predictors, weights = self._predictors(X), np.ones(len(Z))
+        if self._classifies():
+            if self.class_weight:
+                weights = compute_sample_weight(self.class_weight, outcome)
+            model, levels = self._likelihood(), np.searchsorted(self.classes_, outcome)
+            scores = model.scores(predictors, Z, levels)
+            information = model.derivatives(predictors, Z, levels, weights)[1]
+        else:
+            scores, information = Z * (outcome[:, None] - predictors), Z.T @ Z
+        totals = csr_array((weights, (codes, np.arange(len(Z))))) @ scores
+        shifts = totals @ np.linalg.pinv(information, hermitian=True) @ self._back.T
+        self.residual_df_ = len(names) - 1
+        # One group says nothing of the variation between groups.
+        self.covariance_ = shifts.T @ shifts * len(names) / (self.residual_df_ or np.nan)
+
     def predict(self, X: ArrayLike) -> np.ndarray:
         if self._classifies():
             probabilities = self.predict_proba(X)
@@ -127,7 +153,7 @@ class Regression(OutcomeModel):
         else:
             keys = [(k, term) for k in owners for term in (INTERCEPT, *self.terms_)]
             back = np.kron(np.eye(len(owners)), back)
-        estimates = back @ best.parameters
+        self._back, estimates = back, back @ best.parameters
         self.coefficients_ = pd.DataFrame(keys, columns=["class", "term"]).assign(
             estimate=estimates
         )

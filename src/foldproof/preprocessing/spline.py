@@ -42,7 +42,9 @@ class Spline(Transformer):
         knots = self.knots
         if isinstance(knots, int):
             outer = _OUTER[knots]
-            knots = values.quantile(np.linspace(outer, 1 - outer, knots)).dropna()
+            found = values.quantile(np.linspace(outer, 1 - outer, knots)).dropna()
+            # The equation should print 75.4, not 75.39999999999998.
+            knots = [float(f"{knot:.13g}") for knot in found]
         return sorted(set(map(float, knots)))
 
     def _compute(self, X: pd.DataFrame) -> dict[str, np.ndarray]:

@@ -32,6 +32,12 @@ MODEL_NAMES = {
     "voting": "Soft voting",
     "stack": "Stacked ensemble",
 }
+REGRESSIONS = {
+    "continuous": "Linear regression",
+    "binary": "Logistic regression",
+    "multiclass": "Multinomial regression",
+    "ordinal": "Proportional-odds regression",
+}
 SAMPLE_NAMES = {
     "folds": "Cross-validation",
     "holdout": "Hold-out sample",
@@ -49,7 +55,8 @@ HEADLINES = {
 }
 _COMMON_WORDS = {
     *(name.partition(" ")[0] for name in MODEL_NAMES.values()),
-    *("Logistic", "Multinomial", "Calibrated", "Support", "Boosted", "Gradient", "Neural"),
+    *(name.partition(" ")[0] for name in REGRESSIONS.values()),
+    *("Calibrated", "Support", "Boosted", "Gradient", "Neural"),
 }
 _TEXT_COLUMNS = {*KEY, "subset", "class", "level", "group", "observed", "predicted", "centre"}
 
@@ -186,6 +193,32 @@ class View:
         return float(rows["n"].astype(float).max())
 
     @cached_property
+    def groups(self) -> dict[str, int]:
+        """The groups scored in each sample where some group has several rows."""
+        codes, scored = self.record.rows.groups, self.record.tables.get("predictions")
+        if codes is None or scored is None:
+            return {}
+        found = {}
+        for sample, rows in scored["row"].groupby(scored["sample"], observed=True):
+            own = codes[rows[rows >= 0].unique()]
+            # A row with no group stands alone.
+            if (distinct := len(np.unique(own[own >= 0])) + (own < 0).sum()) < len(own):
+                found[str(sample)] = int(distinct)
+        return found
+
+    @cached_property
+    def out_of_bag(self) -> list[str]:
+        """The models whose bootstrap figures come from the rows that each resample left out."""
+        return list(self.table("optimism", out_of_bag=True)["model"].unique())
+
+    def repeats(self, sample: str) -> int:
+        return self.table("fold_metrics", sample=sample)["repeat"].nunique()
+
+    @property
+    def imputations(self) -> int:
+        return self.spec.imputation.imputations if self.spec and self.spec.imputation else 1
+
+    @cached_property
     def _measured(self) -> set[tuple[str, bool]]:
         return {(key[-1], key[-2] != "") for key in self._figures}
 
@@ -200,8 +233,7 @@ class View:
 
     @cached_property
     def _model_names(self) -> dict[str, str]:
-        linear = "Linear regression" if self.kind == "continuous" else "Logistic regression"
-        names = MODEL_NAMES | {"regression": linear}
+        names = MODEL_NAMES | {"regression": REGRESSIONS[self.kind]}
         models = self.spec.models if self.spec else {}
         return _distinct({k: m.label or names.get(m.kind, k) for k, m in models.items()})
 

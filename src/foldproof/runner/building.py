@@ -24,6 +24,8 @@ class Builder:
     code: str = ""
     # Stand-ins that learn nothing: `check` sees where every row goes without the training.
     rehearsal: bool = False
+    # Some patients have several rows, which a coefficient's interval must allow for.
+    grouped: bool = False
     repeat: int = 0
     fold: int = 0
     imputation: int = 0

@@ -53,7 +53,8 @@ def equation(fits: list[Fit]) -> pd.DataFrame:
     estimators = [member.parts[0].estimator for member in members]
     if hasattr(first, "covariance_") and not any(e.separated_ for e in estimators):
         covariances = np.array([back @ e.covariance_ @ back.T for e in estimators])
-        df = None if schema.target.classes else first.residual_df_
+        students = members[0].builder.grouped or not schema.target.classes
+        df = first.residual_df_ if students else None
         estimate, low, high = rubin(estimates, covariances, df)
     kind = "multiclass" if schema.target.kind == "ordinal" else schema.target.kind
     return pd.DataFrame(

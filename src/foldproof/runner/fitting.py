@@ -61,7 +61,9 @@ def fit_single(
     like: list[Link] | None,
 ) -> Fit:
     log, train, held_out = Log().include(prepared.log), prepared.train, prepared.held_out
-    member = fit_members(log, train, recipe, [choice.settings], builder, choice.after, like)[0]
+    (member,) = fit_members(
+        log, train, recipe, [choice.settings], builder, choice.after, like, wanted.model
+    )
     return Fit(
         log,
         None if held_out.X.empty else member.predict(log, held_out),

@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from foldproof.models.catalogue import accepts_missing
 from foldproof.models.fast_predict import fast_proba
+from foldproof.models.regression import Regression
 from foldproof.probes.contracts.model_input import validate_model_input
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Keyed, Link, apply_all, fit_link
@@ -100,11 +101,15 @@ def fit_members(
     builder: Builder,
     after: tuple[str, ...] = (),
     like: list[Link] | None = None,
+    final: bool = False,
 ) -> list[Member]:
-    """One fitted model for each candidate's settings. `after` is the choice that led to them."""
+    """One fitted model for each candidate's settings. `after` is the choice that led to them.
+
+    Only a `final` model's coefficients are reported, so only it needs their robust covariance.
+    """
     calibrate = recipe.model.calibrate
     if calibrate is None:
-        parts = _fit_parts(log, frame, recipe, candidates, builder, after, like)
+        parts = _fit_parts(log, frame, recipe, candidates, builder, after, like, final)
         return [Member(recipe, [part], builder) for part in parts]
     units = np.arange(len(frame.X)) if frame.units is None else frame.units
     stated = calibrate.seed
@@ -132,6 +137,7 @@ def _fit_parts(
     builder: Builder,
     after: tuple[str, ...],
     like: list[Link] | None = None,
+    final: bool = False,
 ) -> list[Part]:
     links = []
     for key, step in recipe.steps:
@@ -150,6 +156,10 @@ def _fit_parts(
         log.note(f"{recipe.name} did not converge in at least one fit.")
     parts = []
     for settings, estimator in zip(candidates, estimators, strict=True):
+        grouped = final and builder.grouped and isinstance(estimator, Regression)
+        # Resampled rows belong to no group.
+        if grouped and frame.units is not None:
+            estimator.allow_for_groups(frame.X, frame.outcomes, frame.units)
         if getattr(estimator, "separated_", False):
             log.note(f"The predictors of {recipe.name} separate the classes in at least one fit.")
         learned = log.saw(

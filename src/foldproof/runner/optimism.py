@@ -15,6 +15,7 @@ def optimism_table(scores: pd.DataFrame) -> pd.DataFrame:
     table = scores[scores.fold == 0].set_index(KEYS)[["out_of_bag", "evaluation"]]
     table = table.rename(columns={"evaluation": "apparent"})
     table["resamples"] = grouped.gap.count()
+    table["resamples"] = table.resamples.mask(table.out_of_bag, grouped.evaluation.count())
     harrell = table.apparent - grouped.gap.mean()
     table["corrected"] = harrell.mask(table.out_of_bag, grouped.evaluation.mean())
     table["optimism"] = table.apparent - table.corrected

@@ -45,7 +45,9 @@ class Study:
         table, names = self.cohort.table, self.predictors
         levels = {c: list(table[c].cat.categories) for c in names if table[c].dtype == "category"}
         schema = Schema(self.target, {name: self.cohort.types[name] for name in names}, levels)
-        return Builder(schema, self.spec.seed, code_signature(self.spec))
+        return Builder(
+            schema, self.spec.seed, code_signature(self.spec), grouped=self.cohort.grouped
+        )
 
     @cached_property
     def learned_levels(self) -> dict[str, list[str]]:

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 from pytest import approx
 from scipy import stats
 
@@ -41,3 +44,10 @@ def test_a_continuous_outcome_has_no_groups_and_no_tests(study):
     tables = describe(*study(outcome={"column": "y", "kind": "continuous"}))
     assert "descriptive_tests" not in tables
     assert set(tables["descriptive"].query("by == 'outcome'").group) == {"all"}
+
+
+def test_rows_that_are_not_independent_get_no_tests(study):
+    cohort, spec = study()
+    for size, tested in ((1, True), (3, False)):
+        tables = describe(replace(cohort, groups=np.arange(300) // size), spec)
+        assert ("descriptive_tests" in tables, "little" in tables) == (tested, tested)

@@ -143,6 +143,21 @@ def guess_time(draft: Draft, free: list[str]) -> None:
             return
 
 
+def time_of_copy(values: pd.Series, outcome: pd.Series, time: pd.Series) -> str | None:
+    """The time whose outcome a column holds, as is left over when wide data is made long."""
+    codes, times = factorize(time)
+    if len(times) > MOST_REPEATS or values.nunique() > outcome.nunique() * len(times):
+        return None
+    for code, label in enumerate(times):
+        rows = (codes == code) & values.notna() & outcome.notna()
+        held, observed = values[rows], outcome[rows]
+        # Rows outside the commonest outcome are what rules out a chance match.
+        telling = len(observed) - max(observed.value_counts(), default=0)
+        if telling >= FEWEST_GROUPS and (held.to_numpy() == observed.to_numpy()).all():
+            return label
+    return None
+
+
 def lies_within(inner: pd.Series, outer: pd.Series) -> bool:
     """Whether rows that share a value of `inner` always share one of `outer`."""
     codes, outer_codes = pd.factorize(inner)[0], pd.factorize(outer)[0]

@@ -146,6 +146,12 @@ def _leave_out_if_unfit(draft: Draft, name: str) -> None:
         draft.left_out[name] = "a date" if kind == "date" else "free text, or an id"
     elif design.named_like_follow_up(name) and kind == "number":
         _measured_after(draft, name, "a follow-up time, known only after the moment of prediction")
+    elif draft.time and (
+        when := design.time_of_copy(
+            values, draft.values[draft.outcome.column], draft.values[draft.time]
+        )
+    ):
+        _measured_after(draft, name, f"the outcome itself where {draft.time} is {when}")
     elif (
         draft.centre
         and distinct < values.count() / 5

@@ -25,6 +25,8 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 def read_delimited(data: bytes, file: str, reading: Reading) -> tuple[Table, str]:
     """The table, all text, and its separator."""
     data, encoding = _as_utf8(data, file, reading.encoding)
+    # Windows line ends that were converted twice would count every line as two.
+    data = data.replace(b"\r\r\n", b"\r\n")
     most = TOP_ROWS + (reading.header_line or 0)
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     head = list(islice(text, most))

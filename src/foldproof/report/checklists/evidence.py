@@ -148,8 +148,8 @@ def _of_protocol(view: View, spec: Spec) -> dict[str, Evidence]:
         "18e": _spec(spec.data.obtain, needs="the terms of access"),
         "22": _run(
             joined(
-                f"The equation of {listed(map(view.model, equations['model'].unique()))} is printed"
-                * bool(tables),
+                f"The equation of {listed(map(view.the_model, equations['model'].unique()))} is"
+                " printed" * bool(tables),
                 "The settings of each model are listed",
             ),
             *tables,

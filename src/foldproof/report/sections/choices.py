@@ -131,7 +131,7 @@ def _imputers(view: View) -> Iterator[Block]:
 def _settings(view: View) -> Iterator[Block]:
     rows: list[Row] = []
     for row in view.table("settings").itertuples():
-        given = {k: v for k, v in json.loads(row.settings).items() if v is not None}
+        given = {k: v for k, v in json.loads(row.settings).items() if v not in (None, "deprecated")}
         cut = "" if absent(row.threshold) else f"Threshold: {number(row.threshold)}"
         name = Cell(view.model(row.model), row.predictor_set * (len(view.sets) > 1))
         rows.append([name, row.estimator, Cell(settings_text(given), cut)])

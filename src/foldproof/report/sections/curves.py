@@ -11,6 +11,7 @@ from foldproof.report.figures.charts import Curves, Matrices, Panel, Series
 from foldproof.report.sections.performance import class_tables, model_table
 from foldproof.report.view import View
 from foldproof.report.wording import capital, joined, span
+from foldproof.text import listed
 
 UNIT = (0.0, 1.0)
 CALIBRATION = ("oe_ratio", "calibration_intercept", "calibration_slope", "ici", "brier")
@@ -53,7 +54,7 @@ def confusion(view: View) -> Iterator[Block]:
                     f"confusion-{sample}" + "-real" * real,
                     f"Confusion matrices {view.within(sample)}{', real rows only' * real}.",
                     Matrices(view.classes, panels),
-                    joined(matrix_note(view), _caveat(view, sample)),
+                    joined(matrix_note(view), _first_pass(view, sample)),
                     supplementary=bool(index) or real,
                 )
 
@@ -76,20 +77,37 @@ def _lines(
 def _samples(view: View) -> Iterator[tuple[str, pd.DataFrame, bool]]:
     """Each sample's curves, and whether they are supplementary."""
     table = view.table("curves", predictor_set=view.primary)
+    apparent = [sample for sample in view.samples if _bootstrapped(view, sample)]
+    # A forest's curves on its own training rows are perfect, whatever it is worth.
+    table = table[~(table["sample"].isin(apparent) & table["model"].isin(view.out_of_bag))]
     drawn = [sample for sample in view.samples if (table["sample"] == sample).any()]
-    for index, sample in enumerate(drawn):
+    for index, sample in enumerate(sorted(drawn, key=apparent.__contains__)):
         yield sample, table[table["sample"] == sample], bool(index)
 
 
+def _bootstrapped(view: View, sample: str) -> bool:
+    return bool(view.spec and view.spec.splits[sample].kind == "bootstrap")
+
+
+def _where(view: View, sample: str) -> str:
+    return "on the training rows" if _bootstrapped(view, sample) else view.within(sample)
+
+
 def _caveat(view: View, sample: str) -> str:
-    split = view.spec.splits[sample] if view.spec else None
-    if split and split.kind == "bootstrap":
-        return "These results are apparent: they are not corrected for optimism"
-    repeated = getattr(split, "repeats", 1) > 1
-    return "Counts, ROC and precision–recall curves come from the first repeat" * repeated
+    absent = listed(map(view.the_model, view.out_of_bag))
+    return _bootstrapped(view, sample) * joined(
+        "These curves are apparent: they are not corrected for optimism",
+        absent and f"None is drawn for {absent}, which can memorise those rows",
+    )
 
 
-def _note(view: View, sample: str, text: str = "") -> str:
+def _first_pass(view: View, sample: str) -> str:
+    passes = ["repeat"] * (view.repeats(sample) > 1) + ["imputation"] * (view.imputations > 1)
+    first = listed(passes)
+    return first and f"These come from the first {first}"
+
+
+def _note(view: View, sample: str, text: str) -> str:
     return joined(
         "Each class is set against the rest" * (len(view.classes) > 2),
         text,
@@ -118,12 +136,14 @@ def discrimination(view: View) -> Iterator[Block]:
                 for name, lines in parts.items()
                 if lines
             )
-        legend = list((models if view.kind == "binary" else classes).values())
+        drawn = [models[model] for model in table["model"].unique()]
+        legend = drawn if view.kind == "binary" else view.classes
         for key, (caption, panels) in figures.items():
             if panels:
-                caption = f"{caption} {view.within(sample)}."
+                caption = f"{caption} {_where(view, sample)}."
                 chart = Curves(panels, legend)
-                yield Figure(f"{key}-{sample}", caption, chart, _note(view, sample), extra)
+                note = _note(view, sample, _first_pass(view, sample))
+                yield Figure(f"{key}-{sample}", caption, chart, note, extra)
 
 
 def calibration(view: View) -> Iterator[Block]:
@@ -157,7 +177,9 @@ def calibration(view: View) -> Iterator[Block]:
             f" {view.quote('calibration_intercept', view.focus, first)} and a slope of"
             f" {view.quote('calibration_slope', view.focus, first)}"
         )
-        yield Paragraph(joined(ideal, found), see=("calibration-measures", *figures))
+        measured = len(view.table("metrics", model=view.focus, metric="calibration_slope"))
+        text = joined(ideal, found * bool(measured))
+        yield Paragraph(text, see=("calibration-measures", *figures))
         yield from model_table(
             view, "calibration-measures", "Calibration.", view.measured(CALIBRATION)
         )
@@ -167,25 +189,26 @@ def calibration(view: View) -> Iterator[Block]:
     )
     for sample, table, extra in _samples(view):
         panels = []
+        # Models are compared by eye, so their panels share their axes.
+        values = table[table["curve"].str.startswith("calibration")][["x", "y"]].to_numpy(float)
         for model, rows in table.groupby("model", sort=False):
             lines = _lines(rows, "calibration_smooth", names, "class", band=not several)
             lines += _lines(rows, "calibration", names, "class", style="points")
-            values = [value for line in lines for value in (*line.x, *line.y)]
-            if values:
+            if lines:
                 limits = _limits(view, values)
                 panels.append(Panel(view.model(model), *axes, lines, limits, limits, True))
         if panels:
             text = "Points group like predictions, lines are smoothed, and the diagonal is ideal"
             yield Figure(
                 f"calibration-{sample}",
-                f"Calibration {view.within(sample)}.",
+                f"Calibration {_where(view, sample)}.",
                 Curves(panels, list(names.values())),
                 _note(view, sample, text),
                 extra,
             )
 
 
-def _limits(view: View, values: list[float]) -> tuple[float, float]:
+def _limits(view: View, values: np.ndarray) -> tuple[float, float]:
     if not view.classes:
         return float(np.nanmin(values)), float(np.nanmax(values))
     # A rare event's risks would otherwise huddle in one corner.
@@ -216,8 +239,8 @@ def decisions(view: View) -> Iterator[Block]:
             text = "A model helps at the thresholds where it lies above both grey lines"
             yield Figure(
                 f"decision-{sample}",
-                f"Decision curves {view.within(sample)}.",
-                Curves(panels, list(models.values())),
+                f"Decision curves {_where(view, sample)}.",
+                Curves(panels, [models[model] for model in table["model"].unique()]),
                 _note(view, sample, text),
                 extra or view.kind != "binary",
             )

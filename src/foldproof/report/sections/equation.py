@@ -7,7 +7,8 @@ import pandas as pd
 
 from foldproof.report.document import Block, Cell, Code, Paragraph, Row, Table
 from foldproof.report.view import View
-from foldproof.report.wording import absent, measure
+from foldproof.report.wording import absent, joined, measure
+from foldproof.text import listed
 
 LINKS = {
     "identity": "The predicted value is lp.",
@@ -21,6 +22,7 @@ LINKS = {
     ),
 }
 MOST_MAIN_TERMS = 40
+_CUBE = r"np\.maximum\(`([^`]*)` ([-+]) ([^,]+), 0\) \*\* 3"
 
 
 def equation_text(terms: pd.DataFrame) -> str:
@@ -51,18 +53,63 @@ def equations(view: View, long: bool) -> Iterator[Block]:
             continue
         title = view.model(model) + f" ({chosen})" * (len(view.sets) > 1)
         name = f"coefficients-{chosen}-{model}"
-        text = (
-            "Fitted on all development rows. A name in backticks is that column in its own units,"
-            f" and a comparison counts as 1 when true. {LINKS[terms['link'].iloc[0]]}"
+        text = joined(
+            "Fitted on all development rows"
+            + f", and pooled over {view.imputations} imputations by Rubin's rules"
+            * (view.imputations > 1),
+            "A name in backticks is that column in its own units, and a comparison counts as 1"
+            " when true",
+            LINKS[terms["link"].iloc[0]],
         )
         yield Paragraph(text, f"{title}.", (name,))
         yield Code(equation_text(terms))
         rows: list[Row] = []
+        intervals = terms["low"].notna().any()
         for label, part in terms.groupby("class", sort=False):
             rows += [label or "All classes"] * (terms["class"].nunique() > 1)
             for row in part.itertuples():
                 ends = "" if absent(row.low) else f"{measure(row.low, 4)} to {measure(row.high, 4)}"
                 values = (row.estimate, row.low, row.high)
-                rows.append([row.term, Cell(measure(row.estimate, 4), interval=values), ends])
-        header = ["Term", "Coefficient", "95% interval"]
-        yield Table(name, f"Coefficients of {title}.", header, rows, supplementary=long)
+                estimate = Cell(measure(row.estimate, 4), interval=values)
+                rows.append([_term(row.term, row.formula), estimate, *[ends] * int(intervals)])
+        header = ["Term", "Coefficient", *["95% interval"] * int(intervals)]
+        note = joined(_knots(terms), _about_intervals(view, model, intervals))
+        yield Table(name, f"{title}: coefficients.", header, rows, note, supplementary=long)
+
+
+def _term(term: str, formula: str) -> str:
+    """A two-level predictor's term, with the level whose effect it is."""
+    level = formula.removeprefix(f"`{term}` == ")
+    return term if level == formula else f"{term}={level[1:-1]}"
+
+
+def _knots(terms: pd.DataFrame) -> str:
+    knots: dict[str, set[float]] = {}
+    for formula in terms["formula"]:
+        for column, sign, size in re.findall(_CUBE, formula):
+            knots.setdefault(column, set()).add(float(size) * (1 if sign == "-" else -1))
+    places = "; ".join(
+        f"{column} at {listed(f'{knot:g}' for knot in sorted(found))}"
+        for column, found in knots.items()
+    )
+    return joined(
+        "A name that ends in ' is a spline's nonlinear term"
+        * ("** 3" in "".join(terms["formula"])),
+        places and f"Knots: {places}",
+    )
+
+
+def _about_intervals(view: View, model: str, intervals: bool) -> str:
+    assert view.spec is not None
+    declared = view.spec.models[model]
+    if declared.kind == "penalised":
+        return "Penalised coefficients are shrunk, and have no valid interval"
+    if not intervals:
+        return "The predictors separate the classes, so the coefficients have no valid interval"
+    steps = {step.kind for step in (*view.spec.preprocessing, *declared.preprocessing)}
+    return joined(
+        "Intervals are Wald's"
+        + ", with cluster-robust standard errors" * bool(view.groups and "resample" not in steps),
+        "They ignore that terms were selected, so are too narrow" * ("select" in steps),
+        "They treat resampled rows as independent, observed ones" * ("resample" in steps),
+    )

@@ -57,7 +57,8 @@ def _derivation(view: View, name: str, derived: Derived) -> str:
         case _:
             sign = {"ratio": "/", "product": "×", "difference": "−"}[derived.kind]
             how = f" {sign} ".join(sources) + f"^{derived.power:g}" * (derived.power != 1)
-    return f"{view.column(name)} was derived as {how}"
+    label = view.column(name)
+    return f"{'The column ' * (label == name)}{label} was derived as {how}"
 
 
 def preparation(view: View, spec: Spec) -> str:
@@ -93,7 +94,7 @@ def outcome(view: View) -> str:
     sources = listed(map(view.column, declared.defined_by)) if declared else ""
     return joined(
         f"The outcome was {name}, {form}",
-        declared.definition if declared else "",
+        f"Definition: {declared.definition}" if declared and declared.definition else "",
         sources and f"It is defined by {sources}",
     )
 
@@ -159,7 +160,7 @@ def _split(view: View, spec: Spec, name: str) -> str:
     stratified = "stratified " * (getattr(split, "stratify", False) and view.kind != "continuous")
     match split.kind:
         case "folds":
-            repeats = view.table("fold_metrics", sample=name)["repeat"].nunique() or split.repeats
+            repeats = view.repeats(name) or split.repeats
             text = f"{stratified}{folds or split.folds}-fold cross-validation"
             text += f", repeated {repeats} times" * (repeats > 1)
         case "holdout":
@@ -191,11 +192,13 @@ def validation(view: View, spec: Spec) -> str:
 
 
 def clustering(view: View) -> str:
-    if view.table("centres_pooled").empty:
+    if (pooled := view.table("centres_pooled")).empty:
         return ""
+    predicted = pooled["predicted_low"].notna().any()
     return (
-        "Each centre's figures were pooled in a random-effects model, with τ², I² and a 95%"
-        " prediction interval for a new centre."
+        "The centres' figures were pooled in a random-effects model (REML, with Hartung and"
+        " Knapp's interval), with τ²"
+        + (", I² and a 95% prediction interval for a new centre." if predicted else " and I².")
     )
 
 
@@ -215,23 +218,31 @@ def measures(view: View) -> str:
         "corrected_t": "the t-test with Nadeau and Bengio's correction",
     }
     tests = [text for name, text in names.items() if len(view.table("comparisons", test=name))]
-    unit = f"whole groups ({spec.data.group})" if spec and spec.data.group else "rows"
+    unit = "whole groups" if view.groups else "rows"
+    unit += f" ({spec.data.group})" if spec and view.groups else ""
     resamples = f"{spec.metrics.resamples:,} " if spec else ""
-    out_of_bag = view.table("optimism", out_of_bag=True)["model"].unique()
-    folded = spec and any(split.kind == "folds" for split in spec.splits.values())
+    folded = spec and any(split.kind in ("folds", "centres") for split in spec.splits.values())
+    repeated = [sample for sample in view.samples if view.repeats(sample) > 1]
+    single = [s for s in view.samples if s not in view.groups and s not in repeated]
+    if set(view.models) == set(view.out_of_bag):
+        single = [sample for sample in single if view.table("optimism", sample=sample).empty]
+    delong = single and view.kind == "binary" and view.measured(["auc"]) and view.imputations == 1
+    corrected = len(view.table("optimism", out_of_bag=False))
     return joined(
         f"The main measures were {listed(lower(metric_label(name)) for name in view.headline)}",
         f"Unless stated otherwise, 95% intervals come from {resamples}bootstrap"
         f" resamples of {unit}, with the fitted models held fixed",
-        "An AUC has DeLong's interval where rows are independent and predicted once"
-        * (view.kind == "binary"),
+        f"An AUC has DeLong's interval {listed(map(view.within, single))}" * bool(delong),
+        "The imputations' figures and intervals were pooled by Rubin's rules"
+        * (view.imputations > 1),
         "A figure corrected for optimism has its apparent interval, shifted by the optimism"
-        * bool(len(view.table("optimism"))),
-        "That correction fails for a model that can memorise its training rows, so"
-        f" {listed(map(view.model, out_of_bag))} had instead the mean and percentiles of the"
-        " scores on the rows that each resample left out" * bool(len(out_of_bag)),
-        "Cross-validated figures pool the folds' predictions, and a row's repeated predictions"
-        " are resampled together" * bool(folded),
+        * bool(corrected),
+        "Subtracting the optimism fails for a model that can memorise its training rows, so"
+        f" {listed(map(view.the_model, view.out_of_bag))} had instead the mean and percentiles of"
+        " the scores on the rows that each resample left out" * bool(view.out_of_bag),
+        "Cross-validated figures pool the folds' predictions" * bool(folded),
+        "Repeats are averaged, and a row's repeated predictions are resampled together"
+        * bool(repeated),
         f"Models were compared by {listed(tests)}" * bool(tests),
     )
 
@@ -260,6 +271,9 @@ def methods(view: View) -> Iterator[Block]:
     spec = view.spec
     parts: list[tuple[str, str, tuple[str, ...]]]
     if spec:
+        bootstrap_only = all(split.kind == "bootstrap" for split in spec.splits.values())
+        unmet = "The planned subgroups have no figures, as the bootstrap corrects only overall ones"
+        unmet *= bootstrap_only and bool(spec.metrics.subgroups)
         parts = [
             (
                 "Data",
@@ -276,7 +290,7 @@ def methods(view: View) -> Iterator[Block]:
             ("Tuning", modelling.tuning(view, spec), ()),
             ("Model output", modelling.output(view), ()),
             ("Validation", joined(validation(view, spec), clustering(view)), ("splits",)),
-            ("Measures", joined(measures(view), subgroups(view)), ("definitions",)),
+            ("Measures", joined(measures(view), subgroups(view) or unmet), ("definitions",)),
             ("Explanations", explanation(view, spec), ()),
         ]
     else:

@@ -17,7 +17,6 @@ IMPUTERS = {
 }
 FAMILIES = {
     "regression": "unpenalised",
-    "penalised": "penalised",
     "linear_svm": "a linear support vector machine",
     "svm": "a kernel support vector machine",
     "random_forest": "a random forest",
@@ -76,7 +75,7 @@ def imputation(view: View, spec: Spec, gaps: bool) -> str:
     return joined(
         f"Missing values were imputed by {IMPUTERS[step.method]}{settings}, fitted"
         f" {FITTED_ON[step.fit_on]}, {given.get(step.outcome, 'with all outcomes')}",
-        f"{step.imputations} imputations were drawn, and their results pooled"
+        f"There were {step.imputations} imputations, with the model fitted to each"
         * (step.imputations > 1),
         f"A comparison of {compared} imputers on training rows is reported; it chose nothing"
         * bool(compared),
@@ -92,16 +91,27 @@ def preprocessing(view: View, spec: Spec) -> str:
             own.setdefault(steps, []).append(view.the_model(name))
     used = {column for name in view.sets for column in view.predictors(name)}
     types = {spec.data.columns[name].type for name in used if name in spec.data.columns}
+    several = len(spec.models) > 1
     return joined(
         "Nominal predictors were coded as indicators" * ("nominal" in types),
         "Ordinal predictors were coded by rank" * ("ordinal" in types),
-        f"All models had {'; then '.join(shared)}" * bool(shared),
+        f"{'All models' if several else 'The model'} had {'; then '.join(shared)}" * bool(shared),
         *(
-            f"For {listed(names)}, {'there followed' if shared else 'there was'} {steps}"
+            f"For {listed(names)}, {'further ' * bool(shared)}preprocessing was {steps}"
             for steps, names in own.items()
         ),
         "No transformation was learned or stated" * (not shared and not own),
     )
+
+
+def _penalty(view: View, model: Model) -> str:
+    """By scikit-learn's l1_ratio, whose default differs between its two estimators."""
+    stated = model.settings.get("l1_ratio", 0.5 if view.kind == "continuous" else 0)
+    older = model.grid.get("penalty") or [model.settings.get("penalty")]
+    ratios = model.grid.get("l1_ratio") or [stated]
+    names = {0: "ridge", 1: "lasso", "l2": "ridge", "l1": "lasso"}
+    used = (names.get(value, "elastic-net") for value in (older if any(older) else ratios))
+    return f"with {' or '.join(dict.fromkeys(used))} shrinkage"
 
 
 def _model(view: View, model: Model) -> str:
@@ -113,6 +123,8 @@ def _model(view: View, model: Model) -> str:
         inputs = model.meta_inputs.replace("_", "-")
         return f"a {meta} trained on the {inputs} predictions of {members}"
     text = FAMILIES.get(model.kind, f"the estimator {model.path}")
+    if model.kind == "penalised":
+        text = f"a linear model {_penalty(view, model)}"
     if model.calibrate:
         text += (
             f", with {model.calibrate.method} calibration on {model.calibrate.folds} inner folds"
@@ -128,11 +140,7 @@ def models(view: View, spec: Spec) -> str:
         described.append(
             label if gloss.endswith(label.removeprefix("the ")) else f"{label} ({gloss})"
         )
-    fits = sum(step.kind == "fit" for step in view.record.steps.values())
-    return joined(
-        f"The {'models were' if len(described) > 1 else 'model was'} {listed(described, 50)}",
-        f"The record holds {counted(fits, 'fit')}, in all folds and searches" * bool(fits),
-    )
+    return f"The {'models were' if len(described) > 1 else 'model was'} {listed(described, 50)}."
 
 
 def rebalanced(spec: Spec) -> list[str]:
@@ -203,8 +211,13 @@ def output(view: View) -> str:
         aim = aims.get(rule.method, f"reach a sensitivity of {rule.target:g}")
         cut = f"A threshold was chosen on {rule.rows} rows to {aim}"
     stated = listed(thresholds(view))
+    risks = set(view.table("metrics", metric="auc")["model"])
+    bare = listed(view.the_model(name) for name in view.models if name not in risks)
     return joined(
-        f"Each model gives the risk of {view.level(view.classes[1])}",
+        f"Each model gives the risk of {view.level(view.classes[1])}"
+        + f", except {bare}, with labels alone" * bool(bare)
+        if risks
+        else "Each model gives a label, and no risk",
         cut,
         f"Figures are given at stated risks of {stated}" * bool(stated),
     )

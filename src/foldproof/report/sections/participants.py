@@ -14,6 +14,7 @@ from foldproof.report.wording import (
     absent,
     capital,
     count,
+    counted,
     joined,
     measure,
     p_value,
@@ -47,14 +48,28 @@ def numbers(view: View) -> str:
         first, last = flow["remaining"].iloc[[0, -1]]
         text = f"Of {count(first)} rows, {count(last)} were analysed"
         if first == last or absent(first):
-            text = f"{count(last)} rows were analysed"
+            everyone = not view.record.tables["flow"]["excluded"].any()
+            text = f"{count(last)} rows were analysed{', and none was excluded' * everyone}"
     else:
         text = f"{count(view.size(view.samples[0]))} rows were analysed"
     classes = listed(
         f"{view.level(name)} (n\u00a0=\u00a0{count(size)})"
         for name, size in class_sizes(view).items()
     )
-    return f"{text}. The classes were {classes}." if classes else f"{text}."
+    return joined(text, classes and f"The classes were {classes}", _groups(view))
+
+
+def _groups(view: View) -> str:
+    name = view.spec and view.spec.data.group
+    several = len(set(map(view.groups.get, view.samples))) > 1
+    sizes = listed(
+        dict.fromkeys(
+            view.text(counted(view.groups[sample], "group")) + f" {view.within(sample)}" * several
+            for sample in view.samples
+            if sample in view.groups
+        )
+    )
+    return sizes and f"Rows were grouped{f' by {view.column(name)}' if name else ''}, with {sizes}"
 
 
 def participants(view: View) -> Iterator[Block]:
@@ -201,6 +216,8 @@ def _descriptive(view: View) -> Iterator[Block]:
     note = joined(
         "Unimputed values: medians with quartiles beneath, or counts with their share of the"
         " values present",
+        "Each row counts once; rows of one group are not independent, so no test is given"
+        * bool(view.groups),
         view.withheld_note,
     )
     for by in ("outcome", "sample"):

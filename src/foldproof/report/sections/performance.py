@@ -68,9 +68,12 @@ def headline(view: View) -> Iterator[Block]:
 
 
 def _quoted(view: View, sample: str, **where: str) -> str:
+    # A model that gives labels alone is quoted on the figures that it has.
+    own = set(view.table("metrics", model=view.focus, sample=sample, class_="")["metric"])
+    wanted = dict.fromkeys((*view.headline, *OVERALL[view.kind]))
     return listed(
         f"{lower(metric_label(metric))} {view.quote(metric, view.focus, sample, **where)}"
-        for metric in view.headline[:2]
+        for metric in [name for name in wanted if name in own][:2] or view.headline[:2]
     )
 
 
@@ -145,7 +148,8 @@ def optimism(view: View) -> Iterator[Block]:
     main = {*view.headline, *OVERALL[view.kind][:3], "calibration_slope"}
     rows: list[Row] = []
     for (sample, model), part in table.groupby(["sample", "model"], sort=False):
-        rows.append(f"{view.model(model)}, {lower(view.sample(sample))}")
+        how = ", out of bag" * (model in view.out_of_bag)
+        rows.append(f"{view.model(model)}, {lower(view.sample(sample))}{how}")
         rows += [
             [metric_label(r.metric), *map(number, (r.apparent, r.optimism, r.corrected))]
             + [count(r.resamples)]
@@ -154,9 +158,12 @@ def optimism(view: View) -> Iterator[Block]:
         ]
     if rows:
         header = ["Measure", "Apparent", "Optimism", "Corrected", "Resamples"]
-        yield Table(
-            "optimism", "Apparent performance, and its correction for optimism.", header, rows
+        caption = "Apparent performance, and its correction for optimism."
+        note = (
+            "Out of bag, the corrected figure is the mean score on the rows that each resample"
+            " left out, which errs on the poor side."
         )
+        yield Table("optimism", caption, header, rows, note * bool(view.out_of_bag))
 
 
 def class_tables(view: View, name: str, caption: str, wanted: Sequence[str]) -> Iterator[Block]:
@@ -247,13 +254,14 @@ def predictor_sets(view: View) -> Iterator[Block]:
 
 def subgroups(view: View) -> Iterator[Block]:
     subsets = [subset for subset in view.subsets if "=" in subset]
+    split = view.table("metrics").query("subset in @subsets")["sample"].unique()
     others = [model for model in view.models if model != view.focus]
     if subsets:
         yield Heading("by-subgroup", "Subgroups")
     for models, extra in (([view.focus], False), (others, True)):
         rows: list[Row] = []
         for model in models if subsets else ():
-            for sample in view.samples:
+            for sample in (sample for sample in view.samples if sample in split):
                 rows.append(f"{view.model(model)}: {sample_heading(view, sample)}")
                 present = set(view.table("metrics", sample=sample)["subset"])
                 for subset in filter(present.__contains__, subsets):
@@ -272,7 +280,9 @@ def subgroups(view: View) -> Iterator[Block]:
 
 def definitions(view: View) -> Iterator[Block]:
     names = view.table("metrics")["metric"].unique()
-    rows: list[Row] = [[metric_label(name), describe(name).definition] for name in names]
+    # One threshold's definitions serve for all.
+    first = [name for name in names if name.partition("@")[2] in ("", *thresholds(view)[:1])]
+    rows: list[Row] = [[metric_label(name), describe(name).definition] for name in first]
     caption = "Definitions. Every measure, for every model and subset, is in metrics.csv."
     header = ["Measure", "Definition"]
     yield Table("definitions", caption, header, rows, "", 2, (1, 3), supplementary=True)

@@ -23,8 +23,8 @@ from foldproof.stats.metrics import describe
 from foldproof.text import listed
 
 TESTS = {
-    "bootstrap": "p, bootstrap",
     "delong": "p, DeLong",
+    "bootstrap": "p, bootstrap",
     "paired_t": "p, paired t",
     "corrected_t": "p, corrected t",
 }
@@ -64,17 +64,20 @@ def _differences(view: View) -> Iterator[Block]:
         INTERVALS,
         "Folds share training rows, so the paired t-test gives p-values that are too small; Nadeau"
         " and Bengio's corrected test allows for that" * ("paired_t" in tests),
+        "An interval is that of the first test in its row",
+        "A bootstrap p-value cannot fall below about 2 over the number of resamples"
+        * (view.imputations == 1),
         "No p-value is adjusted for multiple comparisons",
     )
     rivals = table[table["metric"] == metrics[0]]
-    rivals = rivals[rivals["test"] == next(test for test in tests if test in set(rivals["test"]))]
-    first = rivals[rivals["sample"] == rivals["sample"].iloc[0]]
+    rivals = rivals[rivals["sample"] == rivals["sample"].iloc[0]]
+    first = rivals[rivals["test"] == next(test for test in tests if test in set(rivals["test"]))]
     apart = first[(first["low"] > 0) | (first["high"] < 0)]["model"]
     yield Paragraph(
-        f"{capital(view.within(first['sample'].iloc[0]))}, the 95% interval for the difference in"
+        f"{capital(view.within(first['sample'].iloc[0]))},"
+        f" {listed(map(view.the_model, apart)) or 'no model'} differed in"
         f" {lower(metric_label(first['metric'].iloc[0]))} from"
-        f" {view.the_model(first['reference'].iloc[0])} excluded zero for"
-        f" {listed(map(view.the_model, apart)) or 'no model'}.",
+        f" {view.the_model(first['reference'].iloc[0])} beyond chance (95% interval).",
         see=("comparisons",),
     )
     yield Table(
@@ -121,7 +124,8 @@ def centres(view: View) -> Iterator[Block]:
         return
     yield Heading("by-centre", "Centres")
     yield Paragraph(
-        "The prediction interval is the range in which a new centre's figure is expected to lie.",
+        "The prediction interval is the range in which a new centre's figure is expected to lie."
+        " It needs three centres, and all intervals are wide where centres are few.",
         see=("centres-pooled",),
     )
     metrics = _main(view, table["metric"].unique(), 4)
@@ -140,8 +144,10 @@ def centres(view: View) -> Iterator[Block]:
                 span(row.predicted_low, row.predicted_high) or ABSENT,
                 number(row.tau2),
                 percent(row.i2),
+                count(row.centres),
             ]
-            for row in together.itertuples()
+            for metric in metrics
+            for row in together[together["metric"] == metric].itertuples()
         ]
         values = {(r.centre, r.metric): [r.estimate, r.low, r.high] for r in part.itertuples()}
         sizes = part.groupby("centre", sort=False)["n"].max()
@@ -167,10 +173,13 @@ def centres(view: View) -> Iterator[Block]:
                     supplementary=model != view.focus,
                 )
             )
-    header = ["Measure", "Pooled", "95% prediction interval", "τ²", "I²"]
-    yield Table(
-        "centres-pooled", "Random-effects summary over centres.", header, summary, INTERVALS
+    header = ["Measure", "Pooled", "95% prediction interval", "τ²", "I²", "Centres"]
+    note = joined(
+        INTERVALS,
+        "τ² is on the logit scale for AUCs and shares, and on the log scale for O/E and losses",
+        "A centre whose figure has no standard error is not pooled",
     )
+    yield Table("centres-pooled", "Random-effects summary over centres.", header, summary, note)
     yield from figures
     header = ["Centre", "n", *map(metric_label, metrics)]
     note = joined(INTERVALS, view.withheld_note)

@@ -77,9 +77,13 @@ def finding_paragraph(view: View, finding: Finding, full: bool) -> Paragraph:
 
 def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
     """`full` adds each finding's place and fix, and the findings that are only notes."""
-    yield outcome(audit)
+    opening = outcome(audit)
     if view.record.producer == "evaluate":
+        # Green would vouch for rules that could not run.
+        yield replace(opening, tone="quiet") if opening.tone == "good" else opening
         yield Paragraph(FLOW_NOT_CHECKED, "Leakage was not assessed.", tone="warn")
+    else:
+        yield opening
     if audit.simulated:
         text = "These rows were generated to test the pipeline. They say nothing of the real data."
         yield Paragraph(text, "Simulated data.", tone="bad")

@@ -36,16 +36,19 @@ def describe(cohort: Cohort, spec: Spec) -> dict[str, pd.DataFrame]:
         samples = [("development", cohort.development), *cohort.set_aside.items()]
         for name, values in (columns | {spec.outcome.column: outcome}).items():
             rows += _summaries("sample", name, values, samples)
+    # These tests count every row as evidence, which a patient's repeated rows are not.
+    independent = not cohort.grouped
     tests = [
         (name, *test)
         for name, values in columns.items()
-        if classes and (test := _association(values, by_class, spec.seed))
+        if classes and independent and (test := _association(values, by_class, spec.seed))
     ]
     missing = [
         (name, int(cohort.table[name].isna().to_numpy()[eligible].sum()), len(eligible))
         for name in predictors
     ]
-    mcar = _little(cohort, predictors, spec.seed) if any(row[1] for row in missing) else None
+    gaps = any(row[1] for row in missing)
+    mcar = _little(cohort, predictors, spec.seed) if gaps and independent else None
     found: dict[str, list] = {
         "descriptive": rows,
         "descriptive_tests": tests,

@@ -21,11 +21,14 @@ class CurveSet:
         self.statistics: dict[Hashable, Compute] = {}
         self._plain: list[tuple[str, str, np.ndarray]] = []
         self._grids: dict[tuple[str, str], np.ndarray | None] = {}
+        self._of_risks = first.kind != "continuous"
+        self._lowest_threshold = 0.0
         if first.kind == "continuous":
             self._add_calibration(first, None, "")
         elif first.probabilities is not None and first.kind == "binary":
             self._add_class(first, None, "")
             thresholds = curves.decision_thresholds(first.outcome)
+            self._lowest_threshold = thresholds[0]
             for index, curve in enumerate(("decision", "treat_all")):
                 self._grids["", curve] = np.array(thresholds)
                 self.statistics["", curve] = partial(_decision, thresholds, index)
@@ -55,8 +58,18 @@ class CurveSet:
                 x, heights = heights[:, 0, :, 0].mean(axis=0), heights[:, 1]
             band = summarise(heights)
             points = np.array([x, band.estimate, band.low, band.high])
+            # Rubin's symmetric limits can pass what a risk or a net benefit can be.
+            if curve == "decision":
+                points[3] = points[3].clip(max=self._most_benefit(values))
+            elif curve.startswith("calibration") and self._of_risks:
+                points[2:] = points[2:].clip(0, 1)
             found.append((label, curve, points[:, ~np.isnan(band.estimate)]))
         return found
+
+    def _most_benefit(self, values: Mapping[Hashable, np.ndarray]) -> float:
+        """The highest event rate of any resample, from the net benefit of treating everyone."""
+        threshold = self._lowest_threshold
+        return np.nanmax(values["", "treat_all"][:, 0]) * (1 - threshold) + threshold
 
 
 def _groups(edges: tuple[float, ...], level: int | None, draws: Draws) -> np.ndarray:
