@@ -28,7 +28,7 @@ NOT_PROTOCOL: dict[str, Any] = {
     "deviations": True,
     "data": {"file", "obtain", "fingerprint"},
     "splits": {"__all__": {"file"}},
-    "report": {"answers", "not_applicable"},
+    "report": {"answers", "not_applicable", "require"},
 }
 # The first entry of each is the primary analysis, the leading sample and the reference model.
 ORDERED = ("predictors", "splits", "models")

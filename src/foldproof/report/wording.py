@@ -30,6 +30,8 @@ def number(value: float | None, decimals: int = 3) -> str:
         return ABSENT
     if abs(value) >= 1e9:
         return f"{value:.3g}"
+    if decimals >= 3 and 1e-9 < abs(value) < 0.001:
+        return f"{value:.1g}"  # An error in very small units must not read as none.
     places = max(0, decimals + 1 - len(str(int(abs(value)))))
     return f"{value:z,.{places}f}"
 
