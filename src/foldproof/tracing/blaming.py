@@ -114,7 +114,6 @@ class Blame:
             (node, route)
             for node, route in self.routes(starts)
             if route.decided
-            and (route.picks or route.sets)
             and node.seen & outcome
             and node.seen - outcome
             and self.touches(node["over"])

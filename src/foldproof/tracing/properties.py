@@ -67,6 +67,9 @@ class Properties:
                 yield Replay(name, "not-applicable", str(reason))
             except Undecided as reason:
                 yield Replay(name, "unverified", str(reason))
+            except Exception as error:
+                # The error's text could quote a cell.
+                yield Replay(name, "unverified", f"the comparison failed ({type(error).__name__})")
 
     def _moves(self, edited: Events, node: Node, rows: np.ndarray | None = None) -> Movement:
         """Against the first run, and then against an unchanged replay to be sure."""
@@ -122,7 +125,7 @@ class Properties:
         rule, what = (
             ("selection-not-nested", "predictors")
             if found[1].picks
-            else ("tuning-on-evaluation", "settings")
+            else ("tuning-on-evaluation", "settings or cut points")
         )
         return Counterexample(
             rule, f"{change} changed the figures that chose the {what}", found[0].place

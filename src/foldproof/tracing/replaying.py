@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from foldproof.tracing.comparing import movement
 from foldproof.tracing.events import Events
@@ -79,26 +80,24 @@ class Replayer:
         assert self.scene.outcome
         columns, table = self.scene.outcome.columns, self.table
         draws, edited, donors = np.random.default_rng(0), [NONE], [NONE]
-        values = table.by_id(columns[0]).astype(
-            str if table.column(columns[0]).dtype == object else float
-        )
-        known = values != "nan" if values.dtype.kind == "U" else ~np.isnan(values)
+        cells = table.by_id(columns[0])
+        ranks = np.where(pd.isna(cells), -1, 0)
+        known = cells[ranks == 0]
+        ranks[ranks == 0] = pd.factorize(
+            known.astype(str) if cells.dtype == object else known, True
+        )[0]
         ours = table.family(rows)
         for first, size in {(source["first"], source["size"]) for source in table.sources}:
-            pool = first + np.flatnonzero(known[first : first + size])
+            pool = first + np.flatnonzero(ranks[first : first + size] >= 0)
             ids = draws.permutation(np.intersect1d(ours, pool))
-            ids = ids[np.argsort(values[ids], kind="stable")]
             if not len(ids):
                 continue
+            ids = ids[np.argsort(ranks[ids], kind="stable")]
             given = np.roll(ids, len(ids) // 2)
-            if not keeping_shares or (values[given] == values[ids]).all():
-                ends = pool[np.argsort(values[pool], kind="stable")[[0, -1]]]
-                high = np.searchsorted(np.sort(values[pool]), values[ids], "right") > len(pool) / 2
-                high = np.where(
-                    values[ids] == values[ends[0]], False, high | (values[ids] == values[ends[1]])
-                )
-                given = np.where(high, ends[0], ends[1])
-            moves = values[given] != values[ids] if len(columns) == 1 else given != ids
+            if not keeping_shares or (ranks[given] == ranks[ids]).all():
+                lowest, highest = pool[ranks[pool].argmin()], pool[ranks[pool].argmax()]
+                given = np.where(2 * ranks[ids] > ranks[lowest] + ranks[highest], lowest, highest)
+            moves = ranks[given] != ranks[ids] if len(columns) == 1 else given != ids
             edited.append(ids[moves])
             donors.append(given[moves])
         return Edit("swap", columns, np.concatenate(edited), np.concatenate(donors))

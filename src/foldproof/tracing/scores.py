@@ -1,6 +1,6 @@
 """Each model's scores, and how the script uses them: as an estimate, to choose, or to correct."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,6 +14,8 @@ from foldproof.tracing.table import SourceTable
 CURVES = ("roc_curve", "precision_recall_curve", "det_curve")
 # A bootstrap resample holds about 63% of the rows.
 MOST_DISTINCT_IN_RESAMPLE = 0.85
+# Thresholds picked at one place, such as for a few target sensitivities.
+MOST_PICKED = 3
 
 
 def bits(positions: np.ndarray) -> int:
@@ -79,6 +81,7 @@ class Scores:
         self._choices: dict[frozenset[Node], Choice] = {}
         self._running: set[str] = set()
         self._contests = self._group_decisions()
+        self._sweeps = Counter((node.site, nodes) for node, nodes in self._contests.items())
         self._set_training_roles()
         self._set_validation_roles()
         self.winners = self._winners()
@@ -190,13 +193,25 @@ class Scores:
         found = {}
         for link in links:
             nodes = self._contests.get(link.decision) if link.decision else None
-            if nodes and link.step in nodes and (len(nodes) > 1 or link.step["curve"]):
+            if nodes and link.step in nodes and self._is_choice(link, nodes):
                 if nodes not in self._choices:
                     ordered = sorted(nodes, key=lambda node: node.id)
                     self._choices[nodes] = Choice([s for n in ordered for s in self._by_node[n]])
                 choice = found[nodes] = self._choices[nodes]
                 choice.picks |= link.picks
         return sorted(found.values(), key=lambda choice: choice.candidates[0].node.id)
+
+    def _is_choice(self, link: Link, compared: frozenset[Node]) -> bool:
+        assert link.decision
+        if link.decision["steers"] == "threshold":
+            # Going through all of a curve's thresholds picks none of them.
+            return self._sweeps[link.decision.site, compared] <= MOST_PICKED
+        if link.decision["steers"] == "shift":
+            # A recalibration is no fault beside the model's own figures.
+            fits = {score.fit for node in compared for score in self._by_node[node]}
+            others = (s.node for s in self.all if s.fit in fits and s.node not in compared)
+            return all(link.step in {k.step for k in self.links.behind(node)} for node in others)
+        return len(compared) > 1 or bool(link.step["curve"])
 
     def _set_validation_roles(self) -> None:
         users: dict[Choice, list[Score]] = defaultdict(list)

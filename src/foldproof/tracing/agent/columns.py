@@ -112,6 +112,10 @@ def _by_name(call: Call, wanted: list[Any], found: list[Arg]) -> list[list[Colum
             known.setdefault(0 if name is None else name, []).extend(arg.tag.columns)
         else:
             everywhere += arg.tag.columns
+    for arg in call.args if call.name in JOINING else ():
+        # Statistics that are looked up are made of no row's own cells.
+        for label in labels(arg.value) or () if not arg.cut else ():
+            known.setdefault(label, [])
     present = set(wanted)
     gone = [label for label in known if label not in present]
     fresh = [label for label in wanted if label not in known]

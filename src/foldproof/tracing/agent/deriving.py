@@ -260,6 +260,7 @@ def tag_rows(
             node = call.node([*parents, *others], union(origins), local=local, **options)
             node.predictions = union(parent.predictions for parent in parents)
             scoring.by_formula(call, node, found, others)
+            scoring.note_steering(call, node, union(origins), others)
             measuring.by_rows(call, node, None if across else result, cut, positions, found[0])
         for position, origin in zip(positions, origins):
             columns[position] = Column(node, EMPTY if node.facts.get("step") else origin)

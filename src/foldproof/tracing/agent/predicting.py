@@ -218,11 +218,15 @@ def attribute(call: Call) -> Handler:
 
 def _out_of_bag(call: Call, forest: Any, model: Node) -> None:
     """Out-of-bag figures hold rows out tree by tree. The first tree's split stands for them."""
-    data, drawn = model.facts["data"], getattr(forest, "estimators_samples_", None)
-    if drawn is None or not data["cut"]:
+    data, cut = model.facts["data"], model.facts["data"]["cut"]
+    if not cut:
         return
-    cut = data["cut"]
-    inside = np.bincount(drawn[0], minlength=len(cut.rows)) > 0
+    size = len(cut.rows)
+    if hasattr(type(forest), "estimators_samples_"):
+        drawn = forest.estimators_samples_[0]
+    else:  # Forests before scikit-learn 1.4.
+        drawn = np.random.RandomState(forest.estimators_[0].random_state).randint(0, size, size)
+    inside = np.bincount(drawn, minlength=size) > 0
     bag, rest = ({**data, "cut": call.cut(cut.rows[side], cut)} for side in (inside, ~inside))
     tree = call.node(model.parents, **{**model.facts, "data": bag})
     node = prediction(call, tree, rest, context=call.context)

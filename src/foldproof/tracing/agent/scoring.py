@@ -75,3 +75,12 @@ def by_formula(call: Call, node: Node, found: list[Arg], others: list[Node]) -> 
         node.predictions = frozenset([node])
         call.run.answers.append(node)
         call.run.reached(call.key)
+
+
+def note_steering(call: Call, node: Node, origin: frozenset[str], others: list[Node]) -> None:
+    """Predictions that are cut or shifted by something made of scores."""
+    if node.predictions and any(one.scored for one in others) and not origin & call.run.outcomes:
+        if call.name in ("gt", "ge", "lt", "le", "binarize"):
+            node.facts.update(decision=True, steers="threshold")
+        elif call.name in ("add", "sub", "mul", "truediv"):
+            node.facts.update(decision=True, steers="shift")

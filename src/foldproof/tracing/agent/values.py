@@ -125,6 +125,9 @@ def _floats(column: Any) -> Any:
     if "pandas" not in sys.modules:
         return np.array([_float(cell) for cell in column])
     codes, levels = pd.factorize(column)
+    if pd.api.types.infer_dtype(levels) == "string":
+        hashes = pd.util.hash_array(np.asarray(levels, dtype=object), categorize=False)
+        return np.append(hashes / 2.0**64, np.nan)[codes]
     return np.array([*map(_float, levels), np.nan])[codes]
 
 
