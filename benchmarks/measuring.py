@@ -47,10 +47,11 @@ def measure(arguments, folder, environment=None):
     process = psutil.Popen(words, cwd=folder, env=environment, **quiet)
     while True:
         with suppress(psutil.Error):
-            sizes = [p.memory_full_info() for p in (process, *process.children(recursive=True))]
-            peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+            sizes = [p.memory_info() for p in (process, *process.children(recursive=True))]
+            mapped = [getattr(size, "shared", 0) for size in sizes]
+            peak = max(peak, sum(size.rss for size in sizes) - sum(mapped) + max(mapped))
         with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.5)
+            status = process.wait(0.1)
             break
     if status not in (0, 1):
         raise SystemExit(f"{arguments} exited {status}")
