@@ -3,6 +3,7 @@
 
 def test_case(script_case, traced):
     result = traced(script_case.source, imports="", **script_case.options)
+    assert not any("could not be followed" in note for note in result.record.notes)
     if not script_case.rules:
         assert (result.errors, result.doubts) == ([], "")
         return

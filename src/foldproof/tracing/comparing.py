@@ -19,6 +19,8 @@ class Movement:
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
     columns: bool = False
     settings: bool = False
+    # Only some rows of a large table were compared.
+    sampled: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.values or self.columns or self.settings)
@@ -40,6 +42,7 @@ def movement(old: Node, new: Node, table: SourceTable, rows: np.ndarray | None =
     ids, first, second = _aligned(before, after)
     own = old["data"]["cut"].rows if rows is None else table.family(rows)
     inside = np.isin(ids, own)
+    moved.sampled = len(ids) < len(old["data"]["cut"].rows)
     ids, first, second = ids[inside], first[inside], second[inside]
     scale = np.nanmax(np.abs(np.where(np.isfinite(first), first, 0)), axis=0, initial=0)
     with np.errstate(invalid="ignore"):

@@ -132,8 +132,8 @@ def _say_what_was_not_seen(record: Record, events: Events, options: Options) -> 
     if causes:
         record.undecided["*"] = causes[0]
         record.notes += dict.fromkeys(causes)
-    if os.environ.get("FOLDPROOF_TRACE_FAULTS"):
-        record.notes += [f"fault{at(event)}: {event['trace']}" for event in events["fault"]]
+    lesser = [at(event) for event in events["fault"] if not event["vital"]]
+    record.notes += [f"the expression{place} could not be followed" for place in lesser[:5]]
 
 
 def _fill(record: Record, runs: Runs, options: Options) -> None:
@@ -211,6 +211,10 @@ def _scan(record: Record, table: SourceTable, outcome: Outcome | None) -> None:
     for step in steps:
         used[[] if step.rows is None else step.rows] = True
     reached = {column for step in steps for column in step.columns}
+    # Columns are followed loosely through some code, and the replays know better.
+    rules = {example.rule for replay in record.replays for example in replay.counterexamples}
+    if outcome and "outcome-in-predictors" not in rules:
+        reached -= set(outcome.columns)
     if not used.any():
         return
     frame = table.frame([name for name in table.names if name in reached] or table.names)

@@ -139,9 +139,12 @@ class Properties:
         if culprit and self._is_history(score, culprit, moved):
             return None
         fills = culprit is not None and blame.route(starts, culprit).fills
+        if not culprit and any(kind == "impute" for kind, _ in score.fit["parts"]):
+            # Inside a pipeline. The outcome itself would have moved in every row that changed.
+            fills = len(moved.rows) < edited["edited"][0]["rows"] and not moved.sampled
         rule = "outcome-in-imputation" if fills else "outcome-in-predictors"
         example = _example(rule, change, moved, "held-out predictor", culprit, score.fit)
-        if not culprit:
+        if not culprit and not fills:
             example.place = _chosen_at(score)
         return example
 
@@ -305,6 +308,7 @@ def _example(
 ) -> Counterexample:
     if moved.values:
         effect = f"{moved.values:,} {whose} value" + "s" * (moved.values != 1)
+        effect = f"at least {effect}" if moved.sampled else effect
     elif moved.columns or moved.settings:
         effect = "which columns the model gets" if moved.columns else "the model's settings"
     else:

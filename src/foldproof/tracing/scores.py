@@ -263,7 +263,9 @@ class Scores:
             options[score.fit["name"]].add(score.fit["options"])
         several = len({score.fit for score in choice.candidates}) > 1
         all_shown = all(score.node in shown for score in choice.candidates)
-        return several and all_shown and all(len(one) == 1 for one in options.values())
+        # Two variants of one kind, among other kinds, are no search.
+        most = 1 if len(options) == 1 else 2
+        return several and all_shown and all(len(one) <= most for one in options.values())
 
     def _winners(self) -> list[Choice]:
         """Choices whose best score is shown, with no estimate on other rows to follow."""

@@ -65,6 +65,8 @@ class Run:
                 os._exit(0)
 
     def is_users(self, function: Any) -> bool:
+        while isinstance(function, partial):
+            function = function.func
         if isinstance(function, type):
             function = function.__init__  # type: ignore[misc]
         code = getattr(function, "__code__", None)

@@ -61,6 +61,9 @@ def derive(call: Call, result: Any) -> None:
         # The items keep their own tags.
         own = [n for arg in operands for n in (*(arg.tag.nodes if arg.tag else ()), *arg.extras)]
         keep(call, result, inherit(call.node([*own, *call.given])))
+    elif kind(result) == "list" and len(result) > 0 and call.wrap(result[0]).cut:
+        # Some of a list of tables.
+        call.extras = tuple(node for arg in operands for node in arg.loose())
     elif is_estimator(result):
         _estimator(call, result)
     else:

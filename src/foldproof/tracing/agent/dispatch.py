@@ -115,6 +115,9 @@ def _function(call: Call) -> Any:
     if home in ("_operator", "builtins") and name not in SAVES:
         return selecting.anything
     first = call.receiver if call.receiver and call.receiver.cut else call.arg(0)
+    pool = name in ("Pool", "ThreadPool", "ProcessPoolExecutor")
+    if pool and call.run.replay and home.startswith(("multiprocessing", "concurrent")):
+        return pooling.without_processes
     if is_a(call.function, "Parallel"):
         return pooling.parallel
     if home.startswith("sklearn.") and not call.receiver:

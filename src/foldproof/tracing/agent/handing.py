@@ -89,9 +89,10 @@ def result_snapshot(call: Call, result: Any, cut: Cut | None) -> Any:
 
 
 def is_custom(call: Call, estimator: Any) -> bool:
-    """Whether the user's own code runs inside it, where anything may happen."""
+    """Whether its input says too little: it runs the user's own code, or drops columns late."""
     is_users = call.run.is_users
-    return any(
+    later = estimator.steps[1:] if is_a(estimator, "Pipeline") else ()
+    return any(is_a(step, "ColumnTransformer") for _, step in later) or any(
         is_users(getattr(one, "transform", None) if is_estimator(one) else one)
         for one in members(estimator)
     )

@@ -38,6 +38,32 @@ def pooled(call: Call) -> Handler:
     return result
 
 
+class Pool:
+    """Stands in for a pool of processes in a replay, which may start none."""
+
+    def __enter__(self) -> Pool:
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        pass
+
+    close = join = terminate = __exit__
+
+    def starmap(self, function: Any, tasks: Any, chunksize: Any = None) -> list[Any]:
+        return [function(*task) for task in tasks]
+
+    def map(self, function: Any, items: Any, chunksize: Any = None) -> list[Any]:
+        return self.starmap(function, zip(items))
+
+    imap = imap_unordered = map
+
+
+def without_processes(call: Call) -> Handler:
+    if call.name == "ProcessPoolExecutor":
+        return (yield partial(sys.modules["concurrent.futures"].ThreadPoolExecutor, 1))
+    return (yield Pool)
+
+
 def _settled(task: Any) -> Any:
     future = sys.modules["concurrent.futures"].Future()
     try:

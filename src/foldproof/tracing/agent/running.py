@@ -148,7 +148,7 @@ class Session:
 
     def _restore_plain(self, function: Any) -> None:
         """A compiler cannot work with observed code."""
-        if not self.run.is_users(function) or isinstance(function, type):
+        if not self.run.is_users(function) or not isinstance(function, types.FunctionType):
             return
         code = function.__code__
         waiting = [compile(self.units[code.co_filename][2], code.co_filename, "exec")]

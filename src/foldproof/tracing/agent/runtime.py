@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import os
 import sys
-import traceback
 import zlib
 from collections import defaultdict
 from collections.abc import Callable
@@ -74,7 +73,7 @@ class Runtime:
     def fault(self, site: Site, vital: bool = False) -> None:
         if site.number not in self.failed:
             self.failed.add(site.number)
-            self.run.journal.emit("fault", place=site, vital=vital, trace=traceback.format_exc())
+            self.run.journal.emit("fault", place=site, vital=vital)
 
     def call(self, number: int, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if not callable(function):
