@@ -79,7 +79,7 @@ def _pushed(
     # A common zero or negative code often stands for a gap.
     if counts[0] > 3 * np.median(counts) and levels[0] <= 0:
         rows, known = rows[numbers[rows] != levels[0]], known[known != levels[0]]
-    # Into one tail, which differs between columns, and with one value just past each extreme.
+    # Into one tail, which differs between columns, and with a few values just past each extreme.
     size = max(len(known) // (2 if gentle else 10), 2)
     tail = known[-size:] if seed % 3 else known[:size]
     values = np.random.default_rng(seed).choice(tail, len(rows))
@@ -87,7 +87,9 @@ def _pushed(
         step = (levels[-1] - levels[0]) / 20
         step = np.ceil(step) if whole else step
         low = known[0] - step if known[0] < 0 or known[0] > step else known[0]
-        values[:2] = [levels[-1] + step, low][: len(values)]
+        # Runs of rows, so that the extremes of patients' means move too.
+        run = max(len(rows) // 20, 1)
+        values[-run:], values[:run] = low, levels[-1] + step
     dtype = getattr(column.dtype, "numpy_dtype", column.dtype)
     if dtype.kind in "iu":
         values = np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max)
