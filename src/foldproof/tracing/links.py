@@ -1,12 +1,15 @@
 """For each computation, the nearest steps behind it, and the way by which they reach it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from foldproof.tracing.deadline import Deadline
 from foldproof.tracing.events import Cut, Events, Node, ancestry
 from foldproof.tracing.table import SourceTable
 
 SORTS = ("sorted", "sort", "sort_values", "argsort", "rank")
+ALTERING = ("step", "pick", "layout", "settings", "decision", "end")
 
 
 class Link(NamedTuple):
@@ -21,20 +24,26 @@ class Link(NamedTuple):
 
 
 class Links:
-    def __init__(self, events: Events, table: SourceTable) -> None:
+    def __init__(self, events: Events, table: SourceTable, deadline: Deadline) -> None:
+        self.deadline = deadline
         scored = [node["rows"] for node in events.steps("score") if node["rows"]]
         cuts: set[Cut] = {*table.lineage, *ancestry(scored)}
         # Masks that filter or split the rows. The properties start after those.
         self.masks = {cut["digest"] for cut in cuts if cut["digest"] is not None}
         self._behind: dict[Node, frozenset[Link]] = {}
-        for node in sorted(events.nodes.values(), key=lambda node: node.id):
-            self._behind[node] = self._gather(node)
+        uses = Counter(parent for node in events.nodes.values() for parent in node.parents)
+        # A list that grows is a chain of nodes used once. A set for each would be quadratic.
+        for node in deadline.within(sorted(events.nodes.values(), key=lambda node: node.id)):
+            if uses[node] > 1 or not self._passes_on(node):
+                self.behind(node)
 
     def of(self, *nodes: Node) -> set[Link]:
         """The nodes themselves if they are steps, or else the steps behind them."""
         return {link for node in nodes for link in self._through(node)}
 
     def behind(self, node: Node) -> frozenset[Link]:
+        if node not in self._behind:
+            self._behind[node] = self._gather(node)
         return self._behind[node]
 
     def is_open(self, node: Node) -> bool:
@@ -44,14 +53,28 @@ class Links:
         return ancestry(nodes, self.is_open)
 
     def _through(self, node: Node) -> frozenset[Link]:
-        return frozenset([Link(node)]) if node["step"] else self._behind[node]
+        return frozenset([Link(node)]) if node["step"] else self.behind(node)
+
+    def _passes_on(self, node: Node) -> bool:
+        """Whether its links are just those of its parents."""
+        return self.is_open(node) and not any(node[fact] for fact in ALTERING)
+
+    def _merged(self, start: Node) -> frozenset[Link]:
+        found, waiting = set(), [start]
+        while waiting:
+            node = waiting.pop()
+            if node["step"] or node in self._behind:
+                found.add(self._through(node))
+            else:
+                waiting += node.parents
+        return found.pop() if len(found) == 1 else frozenset().union(*found)
 
     def _gather(self, node: Node) -> frozenset[Link]:
         if not self.is_open(node):
             return frozenset()
         found: list[frozenset[Link]] = []
         for position, parent in enumerate(node.parents):
-            links = self._through(parent)
+            links = self._merged(parent)
             if picks(node, position):
                 links = frozenset(link._replace(picks=True) for link in links)
             found.append(links)
@@ -62,9 +85,11 @@ class Links:
         if node["settings"]:
             links = frozenset(link._replace(sets=True) for link in links)
         if node["decision"]:
-            links = frozenset(link._replace(decision=link.decision or node) for link in links)
+            links = frozenset(k if k.decision else k._replace(decision=node) for k in links)
         if node["end"] or (node["decision"] and node.name not in SORTS):
-            links = frozenset(link._replace(narrowed=bool(link.decision)) for link in links)
+            links = frozenset(
+                k._replace(narrowed=True) if k.decision and not k.narrowed else k for k in links
+            )
         return links
 
 

@@ -3,7 +3,6 @@
 import itertools
 import os
 import secrets
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from foldproof.probes.scans import find_duplicates, scan
 from foldproof.record.observations import Replay, RowFacts
 from foldproof.record.record import Provenance, Record
 from foldproof.spec.study import Protocol
+from foldproof.tracing.deadline import Deadline, Overdue
 from foldproof.tracing.events import Events
 from foldproof.tracing.interpreter import Interpreter
 from foldproof.tracing.links import Links
@@ -41,7 +41,7 @@ class Options:
     outcome: str | None = None
     protocol: Protocol | None = None
     paths: Mapping[str, str | Path] = field(default_factory=dict)
-    # Seconds for the first run, and as many again for all the replays.
+    # Seconds for the first run, and as many again for its analysis and all the replays.
     timeout: float = 3600
 
 
@@ -66,9 +66,9 @@ class Runs:
             "earlier": str(folder / "earlier"),
             "preload": script.leading_imports(),
         }
-        self._deadline = time.monotonic() + options.timeout
+        self.deadline = Deadline(options.timeout)
         self.first = self._run({}, {})
-        self._deadline = time.monotonic() + options.timeout
+        self.deadline = Deadline(options.timeout)
         loaded = preloadable(self.first.ending.get("modules", []))
         self.plan["preload"] = [
             n for n in loaded if n.count(".") < 2 and "._" not in n and not script.is_local(n)
@@ -84,7 +84,7 @@ class Runs:
         folder.mkdir()
         for name, array in arrays.items():
             np.save(folder / f"{name}.npy", array)
-        left = self._deadline - time.monotonic()
+        left = self.deadline.left
         in_time = left > 0 and self.interpreter.run(
             self.plan | more | {"folder": str(folder)}, left
         )
@@ -106,7 +106,12 @@ def trace_script(script: Script, options: Options, interpreter: Interpreter) -> 
             raise InputError(Problem("this did not start as Python", remedy, interpreter.python))
         record.provenance.versions = {"foldproof": __version__, **events.ending.get("versions", {})}
         _say_what_was_not_seen(record, events, options)
-        _fill(record, runs, options)
+        try:
+            _fill(record, runs, options)
+        except Overdue:
+            cause = f"the analysis was stopped after {options.timeout:g} s; raise --timeout"
+            record.undecided.setdefault("*", cause)
+            record.notes.append(cause)
     if runs.unconfined:
         record.notes.append("this system has no write restriction to back the replays' own guard")
     return record
@@ -154,7 +159,7 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
         stated = stated_outcome(table, options.outcome) if options.outcome else None
     files = (Path(source["path"]).name for source in table.sources if source["path"])
     record.provenance.data_file = ", ".join(dict.fromkeys(files))
-    scores = Scores(events, table, Links(events, table))
+    scores = Scores(events, table, Links(events, table, runs.deadline))
     outcome = stated or _main_outcome(scores)
     record.target = outcome.target if outcome else None
     steps = Steps(scores, outcome)

@@ -42,7 +42,8 @@ def pick_scenes(scores: Scores, stated: Outcome | None) -> list[Scene]:
     outcomes: dict[object, Outcome | None] = {}
     done = set()
     # The widest score of a prediction goes first, so that a subgroup adds nothing.
-    for score in sorted(scores.all, key=lambda s: (s.prediction.id, -s.scored.bit_count())):
+    ordered = sorted(scores.all, key=lambda s: (s.prediction.id, -s.scored.bit_count()))
+    for score in scores.within(ordered):
         if score.prediction in done or not _can_replay(score):
             continue
         done.add(score.prediction)

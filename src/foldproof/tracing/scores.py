@@ -1,8 +1,10 @@
 """Each model's scores, and how the script uses them: as an estimate, to choose, or to correct."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -41,6 +43,10 @@ class Score:
     def fit(self) -> Node:
         return self.prediction["model"]
 
+    @property
+    def steps(self) -> tuple[Node, Node]:
+        return self.prediction, self.fit
+
     @cached_property
     def scored(self) -> int:
         return 0 if self.rows is None else bits(self.rows)
@@ -72,12 +78,19 @@ class Choice:
 class Scores:
     def __init__(self, events: Events, table: SourceTable, links: Links) -> None:
         self.events, self.table, self.links = events, table, links
+        self.within = links.deadline.within
         self._bits: dict[Cut, int] = {}
         self.helpers = self._helpers()
         self.all: list[Score] = []
         self._by_node: dict[Node, list[Score]] = defaultdict(list)
+        self._by_fit: dict[Node, list[Score]] = defaultdict(list)
         self._collect()
         self._shown = links.of(*(event["node"] for event in events["shown"]))
+        self._shown_whole = {link.step for link in self._shown if not link.narrowed}
+        self._shifting: dict[frozenset[Node], frozenset[Node]] = {}
+        self._choices_in: dict[frozenset[Link], list[Choice]] = {}
+        self._reached: dict[tuple[frozenset[Link], Node], frozenset[Link]] = {}
+        self._steered = self._find_steered()
         self._choices: dict[frozenset[Node], Choice] = {}
         self._running: set[str] = set()
         self._contests = self._group_decisions()
@@ -101,7 +114,7 @@ class Scores:
     def _helpers(self) -> set[Node]:
         """Models of something other than the outcome, whose predictions fill in a predictor."""
         found = set()
-        for fit in self.events.steps("fit"):
+        for fit in self.within(self.events.steps("fit")):
             for link in self.links.of(fit["data"]["node"]):
                 base = link.step["model"]
                 if base and base["target"] and fit["target"]:
@@ -112,7 +125,7 @@ class Scores:
 
     def _collect(self) -> None:
         known = set()
-        for node in self.events.steps("score"):
+        for node in self.within(self.events.steps("score")):
             cut = node["rows"]
             own = None if cut is None else self.table.positions(cut.rows)
             predictions = [p for p in node["predictions"] if p["model"] not in self.helpers]
@@ -130,6 +143,7 @@ class Scores:
                 score = Score(node, prediction, rows, self.trained(prediction["model"]))
                 self.all.append(score)
                 self._by_node[node].append(score)
+                self._by_fit[score.fit].append(score)
 
     def _known(self, cut: Cut | None) -> np.ndarray | None:
         if cut is None or ((cut.rows < 0) & (cut.rows != GENERATED)).any():
@@ -137,16 +151,16 @@ class Scores:
         return self.table.positions(cut.rows)
 
     def _set_training_roles(self) -> None:
-        by_fit: dict[Node, list[Score]] = defaultdict(list)
-        for score in self.all:
-            by_fit[score.fit].append(score)
+        tested_fits = {score.fit for score in self.all if score.is_held_out}
         honest = {score.scored for score in self.all if score.is_held_out}
-        combined = (node for node in self.events.nodes.values() if node["combines"])
-        corrected = {link.step for node in combined for link in self.links.behind(node)}
-        for score in self.all:
+        combined = {node for node in self.events.nodes.values() if node["combines"]}
+        # The end of a running total stands for all of it.
+        combined -= {parent for node in combined for parent in node.parents}
+        corrected = {k.step for node in self.within(combined) for k in self.links.behind(node)}
+        for score in self.within(self.all):
             if score.rows is None or score.is_held_out:
                 continue
-            tested = any(other.is_held_out for other in by_fit[score.fit])
+            tested = score.fit in tested_fits
             within = not score.scored & ~score.trained
             if score.node in corrected and self._is_resample(score.fit):
                 score.role = "optimism"
@@ -173,7 +187,7 @@ class Scores:
         """What each decision compares. Best-so-far comparisons at one place make one contest."""
         contests: dict[Node, set[Node]] = {}
         latest: dict[str, set[Node]] = {}
-        for node in sorted(self.events.nodes.values(), key=lambda node: node.id):
+        for node in self.within(sorted(self.events.nodes.values(), key=lambda node: node.id)):
             if not node["decision"]:
                 continue
             compared = {k.step for k in self.links.behind(node) if k.step in self._by_node}
@@ -186,12 +200,18 @@ class Scores:
             else:
                 latest[place] = compared
             contests[node] = latest[place]
-        frozen = {id(contest): frozenset(contest) for contest in contests.values()}
+        distinct = {id(contest): contest for contest in contests.values()}
+        frozen = {key: frozenset(contest) for key, contest in distinct.items()}
         return {node: frozen[id(contest)] for node, contest in contests.items()}
 
-    def choices_in(self, links: set[Link] | frozenset[Link]) -> list[Choice]:
+    def choices_in(self, links: frozenset[Link]) -> list[Choice]:
+        if links not in self._choices_in:
+            self._choices_in[links] = self._find_choices(links)
+        return self._choices_in[links]
+
+    def _find_choices(self, links: frozenset[Link]) -> list[Choice]:
         found = {}
-        for link in links:
+        for link in self.within(links):
             nodes = self._contests.get(link.decision) if link.decision else None
             if nodes and link.step in nodes and self._is_choice(link, nodes):
                 if nodes not in self._choices:
@@ -208,18 +228,52 @@ class Scores:
             return self._sweeps[link.decision.site, compared] <= MOST_PICKED
         if link.decision["steers"] == "shift":
             # A recalibration is no fault beside the model's own figures.
-            fits = {score.fit for node in compared for score in self._by_node[node]}
-            others = (s.node for s in self.all if s.fit in fits and s.node not in compared)
-            return all(link.step in {k.step for k in self.links.behind(node)} for node in others)
+            return link.step in self._behind_every_score(compared)
         return len(compared) > 1 or bool(link.step["curve"])
 
+    def _behind_every_score(self, compared: frozenset[Node]) -> frozenset[Node]:
+        """Those of some scores that have a part in every other score of their models."""
+        if compared not in self._shifting:
+            fits = {score.fit for node in compared for score in self._by_node[node]}
+            others = (s.node for fit in fits for s in self._by_fit[fit] if s.node not in compared)
+            common, done = compared, set()
+            for links in self.within(map(self.links.behind, others)):
+                if links not in done:
+                    done.add(links)
+                    if not (common := common & {link.step for link in links}):
+                        break
+            self._shifting[compared] = common
+        return self._shifting[compared]
+
+    def _find_steered(self) -> dict[tuple[Node, Node], set[Node]]:
+        """For a score and a decision on it, the predictions that are cut or shifted as a result."""
+        steered: dict[tuple[Node, Node], set[Node]] = defaultdict(set)
+        for node in self.within(self.events.nodes.values()):
+            links = self.links.behind(node) if node["steers"] else frozenset()
+            predictions = {link.step for link in links if link.step["step"] == "predict"}
+            for link in links:
+                if link.decision and link.step in self._by_node:
+                    steered[link.step, link.decision] |= predictions
+        return steered
+
+    def _reaching(self, score: Score) -> frozenset[Link]:
+        """The decisions behind a score. Among pooled folds, each has its own cut or shift."""
+        key = links, prediction = self.links.behind(score.node), score.prediction
+        if key not in self._reached:
+            self._reached[key] = frozenset(
+                k
+                for k in links
+                if k.decision and prediction in (self._steered[k.step, k.decision] or [prediction])
+            )
+        return self._reached[key]
+
     def _set_validation_roles(self) -> None:
-        users: dict[Choice, list[Score]] = defaultdict(list)
-        for score in self.all:
-            for node in (score.node, score.prediction, score.fit):
-                for choice in self.choices_in(self.links.behind(node)):
-                    users[choice].append(score)
-        for choice, scores in users.items():
+        users: dict[Choice, dict[Score, None]] = defaultdict(dict)
+        for score in self.within(self.all):
+            for links in (self._reaching(score), *map(self.links.behind, score.steps)):
+                for choice in self.choices_in(links):
+                    users[choice][score] = None
+        for choice, scores in self.within(users.items()):
             fits, used = ({score.fit for score in one} for one in (choice.candidates, scores))
             # Every candidate is gone through again, only in the order of its score.
             blended = any(len(self._by_node[score.node]) == len(fits) for score in scores)
@@ -229,17 +283,39 @@ class Scores:
             for score in choice.candidates:
                 if score.role == "evaluation" and score not in scores:
                     score.role = "validation"
-            for score in dict.fromkeys(scores):
+            for score in scores:
                 score.choices.append(choice)
+        self._set_serving_roles()
+
+    def _set_serving_roles(self) -> None:
         finals = [s for s in self.all if s.role == "evaluation" and s.is_held_out]
         outers = {(s.node["context"], s.trained, s.scored): s for s in finals}.values()
-        for score in self.all:
-            if score.role == "evaluation" and any(self._serves(score, outer) for outer in outers):
+        # Trying every pair would be quadratic. An outer score avoids the rows that steered the
+        # inner one, or else its model was trained on all of the inner one's rows.
+        groups: dict[tuple[int, int, str], list[Score]] = defaultdict(list)
+        for outer in outers:
+            groups[outer.trained.bit_count(), outer.trained, outer.node["context"]].append(outer)
+        widest = sorted(groups, key=lambda key: -key[0])
+        avoiding: dict[int, list[Score]] = {}
+
+        def candidates(score: Score) -> Iterator[Score]:
+            if score.scored & (steering := self.steering(score)):
+                if (used := steering | score.trained) not in avoiding:
+                    avoiding[used] = [outer for outer in outers if not outer.scored & used]
+                yield from avoiding[used]
+            rows = score.scored | score.trained
+            size = rows.bit_count()
+            for key in takewhile(lambda key: key[0] >= size, widest):
+                if not rows & ~key[1] and key[2] != score.node["context"]:
+                    yield from groups[key]
+
+        for score in self.within(finals):
+            if any(self._serves(score, outer) for outer in candidates(score)):
                 score.role = "validation"
 
     def _serves(self, score: Score, outer: Score) -> bool:
         """Whether a score only prepares for another, which is on rows that it never touched."""
-        if not score.is_held_out or score.scored & outer.scored:
+        if score.scored & outer.scored:
             return False
         steering = self.steering(score)
         if score.scored & steering and not outer.scored & (steering | score.trained):
@@ -257,12 +333,11 @@ class Scores:
 
     def _are_prespecified(self, choice: Choice) -> bool:
         """Different kinds of model, or sets of predictors, each of which is reported."""
-        shown = {link.step for link in self._shown if not link.narrowed}
         options = defaultdict(set)
         for score in choice.candidates:
             options[score.fit["name"]].add(score.fit["options"])
         several = len({score.fit for score in choice.candidates}) > 1
-        all_shown = all(score.node in shown for score in choice.candidates)
+        all_shown = all(score.node in self._shown_whole for score in choice.candidates)
         # Two variants of one kind, among other kinds, are no search.
         most = 1 if len(options) == 1 else 2
         return several and all_shown and all(len(one) <= most for one in options.values())
@@ -270,9 +345,9 @@ class Scores:
     def _winners(self) -> list[Choice]:
         """Choices whose best score is shown, with no estimate on other rows to follow."""
         winners = []
-        shown = {link for link in self._shown if link.narrowed and self._is_contest(link)}
-        for choice in self.choices_in(shown):
-            scores = choice.candidates
+        shown = frozenset(k for k in self._shown if k.narrowed and self._is_contest(k))
+        for choice in self.within(self.choices_in(shown)):
+            scores = set(choice.candidates)
             if all(s.role in ("apparent", "optimism") for s in scores):
                 continue
             if len({score.fit for score in scores}) > 1:

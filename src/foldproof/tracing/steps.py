@@ -47,6 +47,7 @@ class Steps:
         inputs: Iterable[str],
         **fields: Any,
     ) -> str:
+        self.links.deadline.check()
         if isinstance(rows, Cut):
             if rows not in self._positions:
                 self._positions[rows] = self.table.positions(rows.rows)

@@ -95,6 +95,8 @@ class Call:
         self.frame = 0
         # It is in the user's code, which a library has called.
         self.called_back = False
+        # It runs the user's functions, and hands back their results untouched.
+        self.pools = False
         # Source columns that it groups by, joins on or lists the levels of.
         self.keys: frozenset[str] = EMPTY
         # The one row that a subscript takes.

@@ -57,6 +57,10 @@ def derive(call: Call, result: Any) -> None:
         call.given or call.yielded or any(a.extras or next(a.parts(), None) for a in operands)
     ):
         sources.adopt(call, result)
+    elif type(result) is tuple and len(result) == 3 and result[0] is _put_off(call):
+        call.extras = tuple(node for arg in operands for node in arg.loose())
+    elif _is_blank_item(call, result):
+        _at_hand(call, result)
     elif name in LISTINGS and not any(arg.cut for arg in operands) and kind(result) != "array":
         # The items keep their own tags.
         own = [n for arg in operands for n in (*(arg.tag.nodes if arg.tag else ()), *arg.extras)]
@@ -68,6 +72,19 @@ def derive(call: Call, result: Any) -> None:
         _estimator(call, result)
     else:
         _computed(call, result, rows.tables(call))
+
+
+def _put_off(call: Call) -> Any:
+    """The function behind joblib's `delayed`, whose calls only pack their arguments."""
+    return getattr(call.function, "__wrapped__", call)
+
+
+def _is_blank_item(call: Call, result: Any) -> bool:
+    """An array in the script's own list or dict, which owes nothing to the items beside it."""
+    holder = call.receiver
+    if call.name != "getitem" or holder is None or holder.tag:
+        return False
+    return kind(holder.value) in ("list", "dict") and kind(result) == "array"
 
 
 def _computed(call: Call, result: Any, found: list[Arg]) -> None:

@@ -89,7 +89,9 @@ def model_node(
     leaves = estimators.steps(estimator)
     parts = [(estimators.role(leaf, False), type(leaf).__name__) for leaf in leaves[:-1]]
     name = type(leaves[-1] if leaves else estimator).__name__
-    facts = {"name": name, "weighted": estimators.is_weighted(estimator), **facts}
+    # Calibration undoes the class weights of the model inside it.
+    weighted = name != "CalibratedClassifierCV" and estimators.is_weighted(estimator)
+    facts = {"name": name, "weighted": weighted, **facts}
     node = call.node([data["node"], *parents], target and target["origin"] or frozenset(), **facts)
     search = any(estimators.is_search(member) for member in estimators.members(estimator))
     node.facts.update(step="fit", data=data, target=target, parts=parts, context=call.context)

@@ -32,7 +32,8 @@ def merge(call: Call) -> Handler:
         frames = (
             arg.value.to_frame() if kind(arg.value) == "series" else arg.value for arg in sides
         )
-        marked = [one.assign(**{mark: np.arange(len(one))}) for one, mark in zip(frames, MARKS)]
+        # A copy is in few blocks, so pandas does not warn the script of fragments.
+        marked = [t.copy().assign(**{mark: np.arange(len(t))}) for t, mark in zip(frames, MARKS)]
         result = function(*marked, *(arg.value for arg in given[2:]), **options)
         positions.extend(result.pop(mark).fillna(-1).to_numpy(dtype=int) for mark in MARKS)
         return result

@@ -14,17 +14,18 @@ METHODS = {"map", "imap", "imap_unordered", "starmap", "submit"}
 
 def parallel(call: Call) -> Handler:
     """joblib's `Parallel(...)(tasks)`."""
-    pool = call.function
+    pool, call.pools = call.function, True
     jobs, pool.n_jobs = pool.n_jobs, 1
     result = yield call.plain
     pool.n_jobs = jobs
-    call.extras = tuple(call.given)
+    call.extras = (*call.given, *(node for arg in call.args for node in arg.extras))
     return result
 
 
 def pooled(call: Call) -> Handler:
     """An executor's or a pool's methods."""
     assert call.receiver
+    call.pools = True
     function, *items = (arg.value for arg in call.args)
     if call.name == "submit":
         keywords = {name: arg.value for name, arg in call.kwargs.items()}
@@ -34,7 +35,7 @@ def pooled(call: Call) -> Handler:
         tasks = items[0] if call.name == "starmap" else zip(*(items[:1] if is_pool else items))
         results = yield lambda: [function(*task) for task in tasks]
         result = results if is_pool and "imap" not in call.name else iter(results)
-    call.extras = tuple(call.given)
+    call.extras = (*call.given, *(node for arg in call.args for node in arg.extras))
     return result
 
 

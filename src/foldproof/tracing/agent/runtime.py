@@ -219,7 +219,7 @@ class Runtime:
         if self.stack and arg.cut and any(is_a(a.value, "generator") for a in self.stack[-1].args):
             self.stack[-1].yielded.append(arg)
         elif self.stack:
-            whole = not self.run.is_users(self.stack[-1].function)
+            whole = not (self.stack[-1].pools or self.run.is_users(self.stack[-1].function))
             self.stack[-1].given += arg.nodes() if whole else arg.extras + self.extras(site.control)
 
     @hook

@@ -41,9 +41,13 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
         metric and isinstance(result, str)
     ):
         return None
+    if not metric and kind(result) == "list" and any(p.cut for p in call.wrap(result).parts()):
+        return None  # The rows were only gathered.
     args = found if found and not metric else call.operands
     nodes = [*(node for arg in args for node in arg.nodes()), *call.given]
-    predictions = union(node.predictions for node in nodes)
+    # Rows know their own predictions. The list or the pool that they came in holds others too.
+    own = [node for arg in args if arg.tag and arg.cut for node in arg.tag.nodes]
+    predictions = union(n.predictions for n in own) or union(n.predictions for n in nodes)
     if not predictions:
         return None
     if not metric and not _meets_outcomes(call, found, nodes):
