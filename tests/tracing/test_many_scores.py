@@ -64,3 +64,16 @@ def test_a_search_in_a_pool_hands_on_only_its_choice(traced, rows, rules):
         print(roc_auc_score(*jobs[0]))
     """)
     assert {rule for rule, _ in result.errors} == rules
+
+
+def test_the_best_of_several_seeds_is_a_choice(traced):
+    result = traced("""
+        from sklearn.tree import ExtraTreeClassifier
+        train, test = train_test_split(pd.read_csv("cohort.csv"), random_state=0)
+        found = []
+        for seed in range(3):
+            model = ExtraTreeClassifier(random_state=seed).fit(train[["age", "sbp"]], train.event)
+            found.append(model.score(test[["age", "sbp"]], test.event))
+        print(found, max(found))
+    """)
+    assert [rule for rule, _ in result.errors] == ["tuning-on-evaluation"]

@@ -333,14 +333,16 @@ class Scores:
 
     def _are_prespecified(self, choice: Choice) -> bool:
         """Different kinds of model, or sets of predictors, each of which is reported."""
-        options = defaultdict(set)
+        options, seeds = defaultdict(set), defaultdict(set)
         for score in choice.candidates:
             options[score.fit["name"]].add(score.fit["options"])
+            seeds[score.fit["name"], score.trained].add(score.fit["seed"])
         several = len({score.fit for score in choice.candidates}) > 1
         all_shown = all(score.node in self._shown_whole for score in choice.candidates)
         # Two variants of one kind, among other kinds, are no search.
         most = 1 if len(options) == 1 else 2
-        return several and all_shown and all(len(one) <= most for one in options.values())
+        variants = (*options.values(), *seeds.values())
+        return several and all_shown and all(len(one) <= most for one in variants)
 
     def _winners(self) -> list[Choice]:
         """Choices whose best score is shown, with no estimate on other rows to follow."""

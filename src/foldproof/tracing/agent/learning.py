@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Integral
 from typing import Any
 
 from . import deriving, estimators, handing, measuring, predicting, rows
@@ -132,6 +133,8 @@ def fitted(
     node.facts.update(
         options=text, inner=handing.inner(call, estimator, data.whole.value, data.cut)
     )
+    seeds = [v for k, v in estimators.settings(estimator).items() if k.endswith("random_state")]
+    node.facts["seed"] = str([int(seed) for seed in seeds if isinstance(seed, Integral)])
     node.facts["calibrator"] = bool(bases) and not is_a(estimator, "_BaseStacking")
     node.facts["weighted"] = (
         node.facts.get("weighted") or call.arg(None, "class_weight") is not None
