@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -50,3 +51,16 @@ def test_a_bundled_study_runs_on_simulated_rows(root, tmp_path, study):
     done = foldproof("run", spec, "--quick", "--simulate", "--jobs", 1, "--out", tmp_path)
     page = (tmp_path / "report.html").read_text().lower()
     assert done.exit_code == 0 and "simulated" in page and "quick" in page
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_terminated_trace_ends_its_script_and_leaves_no_scratch(tmp_path):
+    (tmp_path / "scratch").mkdir()
+    (tmp_path / "slow.py").write_text("import time\nprint('started')\ntime.sleep(600)\n")
+    command = [sys.executable, "-m", "foldproof", "trace", "slow.py"]
+    environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE) as host:
+        assert any(b"started" in line for line in host.stderr)
+        host.terminate()
+        host.communicate(timeout=60)  # The script shares the pipe, so this waits for it too.
+    assert host.returncode == 130 and not any((tmp_path / "scratch").iterdir())

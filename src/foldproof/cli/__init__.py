@@ -1,6 +1,8 @@
 """The command line. Each command is a module here that holds one `command` and calls the API."""
 
 import pkgutil
+import signal
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -20,6 +22,9 @@ class Commands(click.Group):
         return import_module(f"{__name__}.{cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A CI job's time limit then ends workers and removes scratch copies, as Ctrl-C does.
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except InputError as error:
