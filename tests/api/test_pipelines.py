@@ -214,6 +214,44 @@ class ScoresItself(Step):
         return X.assign(risk=self.model_.predict_proba(X)[:, 1]) if self.appends else X
 
 
+class TunesOnTest(ClassifierMixin, BaseEstimator):
+    """The second of two folds is tested on the second half of the rows."""
+
+    def __init__(self, rows=slice(N // 2, N)):
+        self.rows = rows
+
+    def tried(self, X, y):
+        return (FULL[self.rows], Y[self.rows]) if self.rows else (X[::3], y[::3])
+
+    def fit(self, X, y):
+        self.scaler_, self.classes_ = StandardScaler().fit(X), np.unique(y)
+        models = [DecisionTreeClassifier(max_depth=d, random_state=0) for d in (1, 2, 4, 8)]
+        rows, outcomes = self.tried(X, y)
+        rows, X = self.scaler_.transform(rows), self.scaler_.transform(X)
+        self.model_ = max(models, key=lambda model: model.fit(X, y).score(rows, outcomes))
+        return self
+
+    def predict(self, X):
+        return self.model_.predict(self.scaler_.transform(X))
+
+
+class CutsOnTest(TunesOnTest):
+    def fit(self, X, y):
+        rows, outcomes = self.tried(X, y)
+        self.classes_ = np.unique(y)
+        self.at_ = max(range(30, 70), key=lambda at: ((rows.glucose > at) == outcomes).mean())
+        return self
+
+    def predict(self, X):
+        return (X.glucose > self.at_).astype(int)
+
+
+class FitsOnAll(CutsOnTest):
+    def fit(self, X, y):
+        self.at_, self.classes_ = FULL.glucose[Y == 1].mean(), np.unique(y)
+        return self
+
+
 def closure():
     values = FULL.to_numpy()
     return FunctionTransformer(lambda X: X / values.std(axis=0))
@@ -278,6 +316,9 @@ LEAKS = {
         "preprocessing-refitted",
     ),
     "in-sample risks as a column": (lambda: audit(ScoresItself(True)), "stacking-in-sample"),
+    "a model that tunes on test rows": (lambda: audit(TunesOnTest()), "tuning-on-evaluation"),
+    "a cut-off from test rows": (lambda: audit(CutsOnTest()), "tuning-on-evaluation"),
+    "a model that fits on all rows": (lambda: audit(FitsOnAll()), "row-overlap"),
     "in-sample stack": (lambda: audit(StacksInSample()), "stacking-in-sample"),
     "forbidden": (lambda: audit(StandardScaler(), forbidden=["crp"]), "forbidden-predictor"),
     "forbidden, disguised": (
@@ -346,6 +387,8 @@ HONEST = {
     ),
     "stack on few patterns": lambda: audit(stack(), X=(FULL > 50).to_numpy(int)),
     "a training score kept aside": lambda: audit(ScoresItself()),
+    "a model that tunes on its own rows": lambda: audit(TunesOnTest(None)),
+    "a cut-off from its own rows": lambda: audit(CutsOnTest(None)),
     "custom stack": lambda: audit(StacksInSample(honest=True)),
     "calibration": lambda: audit(
         CalibratedClassifierCV(LogisticRegression(class_weight="balanced"), cv=2)
@@ -434,9 +477,31 @@ def test_a_waiver_lets_its_rule_pass():
     assert [finding.waived for finding in result.findings] == [True]
 
 
-def test_a_waived_leak_hides_no_later_one():
-    result = audit(ReadsGlobal(), BatchMedian(), waivers={"preprocessing-not-nested": "Published."})
-    assert faults(result) == {"preprocessing-refitted"}
+def searched(*steps):
+    model = make_pipeline(*steps, LogisticRegression())
+    return [GridSearchCV(model, {"logisticregression__C": [0.1, 1]}, cv=2)]
+
+
+@pytest.mark.parametrize(
+    ("steps", "rules"),
+    [
+        ([ReadsGlobal(), BatchMedian()], {"preprocessing-refitted"}),
+        ([ReadsGlobal(), ScreensOnAll()], {"selection-not-nested"}),
+        ([FirstFitOnly(), ScreensOnAll()], {"selection-not-nested"}),
+        ([make_pipeline(Holds(FULL), TunesOnTest())], {"tuning-on-evaluation"}),
+        ([ReadsGlobal(), StandardScaler(), SelectKBest(k=2)], set()),
+        (searched(ReadsGlobal(), SelectKBest(k=2)), set()),
+    ],
+)
+def test_a_waived_leak_hides_no_later_one(steps, rules):
+    assert faults(audit(*steps, waivers={"preprocessing-not-nested": "Published."})) == rules
+
+
+def test_a_waived_selection_hides_no_later_leak():
+    waivers = {"selection-not-nested": "Published."}
+    centres = FunctionTransformer(lambda X: X - FULL[X.columns].mean())
+    assert faults(audit(ScreensOnAll(), centres, waivers=waivers)) == {"preprocessing-not-nested"}
+    assert faults(audit(ScreensOnAll(), StandardScaler(), waivers=waivers)) == set()
 
 
 def test_a_step_that_reads_the_file_as_it_runs(tmp_path):

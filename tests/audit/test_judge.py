@@ -196,4 +196,4 @@ def test_a_replay_that_stopped_at_another_fault_is_not_cited_as_evidence(script)
     script.model()
     example = Counterexample("preprocessing-not-nested", "changing age changed 3 training values")
     script.record.replays[3] = Replay("other-rows", "violated", counterexamples=[example])
-    assert "stopped at preprocessing-not-nested" in script.result("preprocessing-refitted").reason
+    assert "which may hide a fault" in script.result("preprocessing-refitted").reason

@@ -66,9 +66,28 @@ class Remembers(Honest):
         return self
 
 
+class Screens(Honest):
+    def fit(self, X, y=None):
+        self.scores_ = EVERYONE[X.columns].corrwith(EVERYONE.died == "yes").abs()
+        return self
+
+    def transform(self, X):
+        return X[self.scores_.nlargest(2).index]
+
+
 class Unseeded(Honest):
     def transform(self, X):
         return X.fillna(np.random.default_rng().random())
+
+
+class TunesOnAll(LogisticRegression):
+    def fit(self, X, y):
+        right = lambda at: ((EVERYONE.glucose > at) == (EVERYONE.died == "yes")).mean()
+        self.at_ = max(range(30, 70), key=right)
+        return super().fit(X > self.at_, y)
+
+    def predict_proba(self, X):
+        return super().predict_proba(X > self.at_)
 
 
 class CentresEachBatch(LogisticRegression):
@@ -163,6 +182,27 @@ def test_a_leak_that_the_spec_asks_for_hides_no_later_one(replayed):
         ("preprocessing-not-nested", "preprocessing.0", "line"),
         ("preprocessing-refitted", "preprocessing.1", "line"),
     }
+
+
+def test_a_leak_in_imported_code_hides_no_later_one(replayed):
+    first = ("preprocessing-not-nested", "preprocessing.0", "line")
+    later = ("selection-not-nested", "preprocessing.1", "line")
+    assert found(replayed(f"{own('Global')}, {own('Screens')}")) == {first, later}
+    assert found(replayed(f"{own('Global')}, {{kind: select, keep: 2}}")) == {first}
+
+
+def test_a_leak_in_one_model_does_not_settle_an_unseeded_other(replayed):
+    models = ", ".join(
+        f"{name}: {{kind: regression, preprocessing: [{own(name)}]}}"
+        for name in ("BatchMean", "Unseeded")
+    )
+    other_rows = replayed("", models)[3]
+    assert other_rows.status == "violated" and "two unchanged runs differ" in other_rows.doubt
+
+
+def test_an_imported_model_that_tunes_on_all_rows(replayed):
+    replays = replayed(models=f"mine: {own('TunesOnAll')}")
+    assert found(replays) == {("tuning-on-evaluation", "models.mine", "mine")}
 
 
 def test_an_imported_model_that_looks_at_the_batch(replayed):

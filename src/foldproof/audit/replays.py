@@ -44,14 +44,16 @@ def with_replays(record: Record, about: About, verdict: Verdict) -> Verdict:
             undecided = undecided or f"the {name} replay did not run"
         for replay in replays:
             unexplained = replay.status == "violated" and not replay.counterexamples
-            if replay.status == "unverified" or unexplained:
-                undecided = undecided or f"the {name} replay was not decided: {replay.reason}"
+            if replay.status == "unverified" or unexplained or replay.doubt:
+                why = replay.doubt or replay.reason
+                undecided = undecided or f"the {name} replay was not decided: {why}"
         if held := [replay for replay in replays if replay.status == "held"]:
             tried = counted(sum(replay.examples for replay in held), "example")
             rows = counted(max(replay.rows for replay in held), "row")
             reason += f"; the {name} replay held for {tried} on {rows}"
         found = (example for replay in replays for example in replay.counterexamples)
-        # A replay blames the first step that moves, and learns nothing of those after it.
+        # A script's replay learns nothing past the first line that moves. Others look further.
+        where = "" if record.producer == "trace" else " in the same step"
         if faults := sorted({example.rule for example in found if not example.training_only}):
-            reason += f"; the {name} replay stopped at {listed(faults)}, which may hide a fault"
+            reason += f"; the {name} replay found {listed(faults)}, which may hide a fault{where}"
     return replace(verdict, reason=reason, undecided=undecided)

@@ -134,3 +134,5 @@ class Replay:
     examples: int = 0
     rows: int = 0
     counterexamples: list[Counterexample] = field(default_factory=list)
+    # Why a part of a violated property was not decided. It counts once the violation is waived.
+    doubt: str = ""

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from foldproof.probes.properties.pins import Pins
 from foldproof.record.arrays import digest
 from foldproof.runner.building import Builder
 from foldproof.runner.execution.tasks import Task, substitute
@@ -23,7 +24,7 @@ MOST_KEPT = 1_000
 Recall = Callable[[Any, Callable[[], Any]], Any]
 
 
-def reusing(builder: Builder) -> Builder:
+def reusing(builder: Builder, pins: Pins) -> Builder:
     kept: dict[Any, Any] = {}
 
     def recall(key: Any, work: Callable[[], Any]) -> Any:
@@ -36,6 +37,8 @@ def reusing(builder: Builder) -> Builder:
     class Reusing(Builder):
         def transformer(self, key: str, step: Step) -> Any:
             made = super().transformer(key, step)
+            if key in pins.places:
+                return _Pinned(made, key, pins)
             pure = step.kind in ("impute", "select")
             return _Reused(made, (key, self.seed_for(key)), recall) if pure else made
 
@@ -75,6 +78,17 @@ class Trials:
 def _content(X: pd.DataFrame, y: np.ndarray | None = None) -> tuple[Any, ...]:
     outcomes = None if y is None else digest(np.asarray(y))
     return tuple(X.columns), digest(X.to_numpy()), digest(X.index.to_numpy()), outcomes
+
+
+class _Pinned:
+    def __init__(self, step: Any, key: str, pins: Pins) -> None:
+        self.__wrapped__, self._key, self._pins = step, key, pins
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self.__wrapped__, name)
+        if name not in ("transform", "fit_transform", "fit_resample", "get_feature_names_out"):
+            return found
+        return lambda *data: self._pins.output(self._key, found(*data))
 
 
 class _Reused:

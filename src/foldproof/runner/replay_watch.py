@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores
+from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores, settings
 from foldproof.probes.properties.imputed import imputations
 from foldproof.probes.properties.scene import Channel, Scene, Seen, as_numbers
 from foldproof.record.steps import Step, StepKind
@@ -106,6 +106,7 @@ class Watch:
         if seen.kind == "fit":
             self._add(seen, kind="preprocess", values=as_numbers(frame.X), decisive=True)
             if place in self._foreign:
+                self._add(choice, kind="choose", values=settings(fitted), decisive=False)
                 self._add(choice, kind="choose", values=model_choices(fitted))
         elif seen.kind == "select":
             self._add(choice, values=selection_scores(fitted, frame.X.shape[1]))
@@ -118,6 +119,9 @@ class Watch:
             kind = acts_as(as_numbers(frame.X), values, kind)
             if held.all() and place in self.imported:
                 self.imported[place].held_out = frame
+            elif kind == "select" and place in self.imported:  # It need not say that it selects.
+                scores = selection_scores(self.imported[place].fitted, frame.X.shape[1])
+                self._add(seen, channel="choice", kind=kind, values=scores, decisive=True)
         sides: dict[Channel, np.ndarray] = {"training": ~held, "held-out": held}
         for channel, side in sides.items():
             if side.any():

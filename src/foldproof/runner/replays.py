@@ -11,6 +11,7 @@ from foldproof.probes.properties import suite
 from foldproof.probes.properties.constants import Statistics
 from foldproof.probes.properties.imputed import Filler
 from foldproof.probes.properties.mirrors import Mirrors
+from foldproof.probes.properties.pins import Pins
 from foldproof.probes.properties.sampling import ROWS, small_fold
 from foldproof.probes.properties.scene import Scene, Seen, Source
 from foldproof.probes.properties.surroundings import Surroundings
@@ -119,7 +120,8 @@ class _Replayer:
         rows = np.union1d(*small)
         training, held_out = (np.searchsorted(rows, side) for side in small)
         self.frame = whole.at(rows)
-        self.builder = reusing(study.builder)
+        pins = Pins()
+        self.builder = reusing(study.builder, pins)
         late = [n for n, c in self.spec.data.columns.items() if c.measured == "after_prediction"]
         banned = {*self.spec.dropped(name), *self.spec.leakage.forbidden, *late}
         self.scene = Scene(
@@ -132,6 +134,7 @@ class _Replayer:
             dropped=tuple(column for column in whole.X.columns if column in banned),
             replay=self.replay,
             predictor_set=name,
+            pins=pins,
         )
         self.workflow, self.tasks = self._planned(Partition(training, held_out))
         made = [instantiate(path, settings, 0) for _, path, settings in imported(self.spec)]
@@ -148,13 +151,17 @@ class _Replayer:
         # The sets share the examples, but each gets one of every kind of edit.
         wanted = spec.leakage.examples
         examples = max(-(-wanted // len(spec.predictors)), min(wanted, EDIT_KINDS))
-        replays = suite.check_properties(self.scene, seed=spec.seed, examples=examples)
+        how = {"seed": spec.seed, "examples": examples}
+        replays = last = suite.check_properties(self.scene, **how)
         # A leak hides those after it, and may be waived. Only imported code can hide one from
         # the record too, so it gets another look with each earlier cause shut off.
-        for shut_off in (self._without_leaky_keys, self._without_surroundings):
-            if suite.violated(replays) and self.surroundings.classes and shut_off():
-                again = suite.check_properties(self.scene, seed=spec.seed, examples=examples)
-                replays = suite.merged(replays + again)
+        if suite.violated(last) and self.surroundings.classes and self._without_leaky_keys():
+            last = suite.check_properties(self.scene, **how)
+            replays = suite.merged(replays + last)
+        if suite.violated(last) and (self.mirrors.in_use or self._earlier):
+            replays += suite.past_leaks(self.scene, last, **how)
+            self.mirrors.in_use, self._earlier = False, None
+            replays = suite.merged(replays + suite.check_properties(self.scene, **how))
         return suite.with_counterexamples(replays, self._held_statistics())
 
     def _without_leaky_keys(self) -> bool:
@@ -163,11 +170,6 @@ class _Replayer:
             Partition(self.scene.training, self.scene.held_out)
         )
         return self.spec != stated
-
-    def _without_surroundings(self) -> bool:
-        used = self.mirrors.in_use or self._earlier is not None
-        self.mirrors.in_use, self._earlier = False, None
-        return used
 
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
         scene, unchanged = self.scene, table.equals(self.scene.table)
@@ -184,7 +186,8 @@ class _Replayer:
                 self._run(*self._earlier, frame, Watch(self.spec, scene))
             # New training outcomes matter to imputers alone.
             trained = outcome.iloc[scene.training].equals(scene.outcome.iloc[scene.training])
-            self._run(self.workflow, self.tasks if trained else self._imputing(), frame, watch)
+            with scene.pins.holding():
+                self._run(self.workflow, self.tasks if trained else self._imputing(), frame, watch)
             self._first = self._first or watch
             fillers = self._fillers() if unchanged else ()
             return watch.seen + [s for f in fillers for s in f.imputations(scene.outcome, outcome)]
@@ -230,7 +233,7 @@ class _Replayer:
         assert self._first is not None
         for key, step in self._first.imported.items():
             X, y = step.training.X, step.training.y
-            if found := self.statistics.held_by(step.fitted, X, y, fitted=True):
+            for found in self.statistics.held_by(step.fitted, X, y, fitted=True):
                 for model in step.seen.models:
                     yield replace(
                         found, place=key, model=model, predictor_set=self.scene.predictor_set

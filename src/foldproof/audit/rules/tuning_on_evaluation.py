@@ -38,7 +38,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     hits = exposure_hits(flow, exposures, "a choice ({}) was made on {}", FIX)
     hits += _reserved_samples(record, flow, {exposure.trail.step.sample for exposure in exposures})
     hits += _winning_scores(flow)
-    message = "the chosen settings or the predictions depend on held-out outcomes"
+    message = "the chosen settings or the predictions depend on held-out rows"
     hits += replay_hits(record, "tuning-on-evaluation", message, FIX)
     claim = "none saw the rows of a final score"
     if reserved := _reserved(record, flow):

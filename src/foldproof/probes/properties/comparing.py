@@ -56,6 +56,8 @@ def causes(
         chain = [(seen, cells) for seen, cells in changes if model in seen.models]
         first = chain[0][0]
         reached, cells = next((seen, cells) for seen, cells in chain if seen.decisive)
+        # Rows that a step prepares only to try candidates on are part of its choice.
+        first = reached if (reached.kind, reached.place) == ("choose", first.place) else first
         rule = definition.rule(first, [seen for seen, _ in chain])
         found[Cause(rule, first.place, model)] = _effect(reached, int(cells.sum()), edit)
     return found
@@ -98,7 +100,7 @@ def _imputation_causes(
 
 
 def _effect(seen: Seen, count: int, edit: Edit) -> Effect:
-    if seen.channel == "choice":
+    if seen.channel == "choice" or seen.kind == "choose":
         return Effect(count, "selection score" if seen.kind == "select" else "tuning result")
     if seen.channel == "training":
         return Effect(count, "fitted value" if seen.kind == "predict" else "training value")

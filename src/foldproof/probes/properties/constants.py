@@ -62,18 +62,19 @@ class Statistics:
         """A statistic that one of these row sets shares with all rows proves nothing."""
         self.source, self.trainings = source, trainings
 
-    def held_by(self, step: Any, X: Any, y: Any, *, fitted: bool) -> Counterexample | None:
-        """Whether a step holds one that shapes its output. It is fitted on X and y, or can be."""
+    def held_by(self, step: Any, X: Any, y: Any, *, fitted: bool) -> list[Counterexample]:
+        """A witness for each rule that a step's statistics break. It is fitted on X, or can be."""
         surroundings = Surroundings(step)
+        found: dict[bool, Counterexample] = {}
         for holder in surroundings.values:
             numbers = numbers_in(holder)
             if len(numbers) < 3 and not _unrounded(numbers).any():
                 continue
             for statistic in self._statistics:
-                column = statistic.column_in(numbers)
+                column = statistic.outcomes not in found and statistic.column_in(numbers)
                 if column and (count := _reach(surroundings, holder, X, y, fitted)):
-                    return _witness(step, statistic, column, count)
-        return None
+                    found[statistic.outcomes] = _witness(step, statistic, column, count)
+        return list(found.values())
 
     @cached_property
     def _statistics(self) -> list[_Statistic]:

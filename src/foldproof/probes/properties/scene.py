@@ -4,7 +4,7 @@ import random
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from foldproof.probes.properties.pins import Pins
 from foldproof.record.steps import Place, StepKind
 
 Channel = Literal[
@@ -61,6 +62,8 @@ class Scene:
     # Takes a table and its outcomes; gives what was seen, in the order of the calls.
     replay: Callable[[pd.DataFrame, pd.Series], list[Seen]]
     predictor_set: str = ""
+    # The replay hands on what these give for a pinned step's output.
+    pins: Pins = field(default_factory=Pins)
 
     @cached_property
     def columns(self) -> dict[Any, pd.Series]:

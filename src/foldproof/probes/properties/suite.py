@@ -28,6 +28,18 @@ def check_properties(scene: Scene, *, seed: int = 0, examples: int = EXAMPLES) -
     return [suite.check(definition, seeds) for definition in DEFINITIONS]
 
 
+def past_leaks(scene: Scene, replays: list[Replay], *, seed: int, examples: int) -> list[Replay]:
+    """Tests again what held-out rows can reach, with the steps that were blamed held still."""
+    seeds, further = draw_seeds(examples, seed), []
+    for definition, replay in zip(DEFINITIONS[:2], replays, strict=False):
+        while blamed := {c.place for c in replay.counterexamples} - scene.pins.places:
+            scene.pins.move_to(blamed | scene.pins.places)
+            replay = _Suite(scene, seed).check(definition, seeds)
+            further.append(replay)
+        scene.pins.move_to(())
+    return further
+
+
 def unverified(reason: str) -> list[Replay]:
     return [Replay(definition.name, "unverified", reason) for definition in DEFINITIONS]
 
@@ -43,12 +55,14 @@ def merged(replays: Iterable[Replay]) -> list[Replay]:
     combined = []
     for definition in DEFINITIONS:
         own = [replay for replay in results if replay.property == definition.name]
+        doubts = (r.reason if r.status == "unverified" else r.doubt for r in own)
         combined.append(
             replace(
                 own[0],
                 examples=sum(replay.examples for replay in own),
                 rows=max(replay.rows for replay in own),
                 counterexamples=list({repr(c): c for r in own for c in r.counterexamples}.values()),
+                doubt=next(filter(None, doubts), "") if own[0].status == "violated" else "",
             )
         )
     return combined
@@ -63,6 +77,8 @@ def with_counterexamples(replays: list[Replay], found: Iterable[Counterexample])
             for c in replay.counterexamples
         ):
             replay.counterexamples.append(example)
+            if replay.status == "unverified":
+                replay.doubt = replay.reason
             replay.status, replay.reason = "violated", replay.counterexamples[0].witness
     return replays
 
@@ -71,7 +87,8 @@ class _Suite:
     def __init__(self, scene: Scene, seed: int) -> None:
         self.scene = scene
         self.seed = seed
-        self.whole = self._replay(Edit(np.empty(0, dtype=int)))
+        unchanged = self._replay(Edit(np.empty(0, dtype=int)))
+        self.whole = [seen for seen in unchanged if seen.place not in scene.pins.places]
         self.unstable: set[str] = set()
         self._replay_unchanged()
         self.witnesses: dict[tuple[Cause, bool], Counterexample] = {}
@@ -93,12 +110,13 @@ class _Suite:
             failures = {cause: (edit, effect) for cause, effect in found.items()} | failures
         witnesses = self._confirmed(definition, failures) if failures else []
         result = Replay(definition.name, "held", "", tried, len(self.scene.table), witnesses)
+        doubt = f"{error} on changed rows" if error and tried < len(seeds) / 2 else ""
+        if (failures and not witnesses) or self._watched(definition, stable=False):
+            doubt = UNSTABLE
         if witnesses:
-            return replace(result, status="violated", reason=witnesses[0].witness)
-        if failures or self._watched(definition, stable=False):
-            return replace(result, status="unverified", reason=UNSTABLE)
-        if error and tried < len(seeds) / 2:
-            return replace(result, status="unverified", reason=f"{error} on changed rows")
+            return replace(result, status="violated", reason=witnesses[0].witness, doubt=doubt)
+        if doubt:
+            return replace(result, status="unverified", reason=doubt)
         if not tried:
             return replace(result, status="not-applicable", reason="no value could be changed")
         return result

@@ -76,6 +76,10 @@ def is_weighted(estimator: Any) -> bool:
 
 
 def place_of(estimator: Any, method: str, otherwise: Location) -> Location:
+    return written_at(estimator, method) or otherwise
+
+
+def written_at(estimator: Any, method: str) -> Location | None:
     """Where a custom step's method is written."""
     names = (method, "transform", "fit") if method == "fit_transform" else (method,)
     if isinstance(estimator, FunctionTransformer):
@@ -85,7 +89,7 @@ def place_of(estimator: Any, method: str, otherwise: Location) -> Location:
     for function in map(inspect.unwrap, filter(callable, functions)):
         if inspect.isfunction(function) and not is_installed(function.__module__):
             return located(function.__code__.co_filename, function.__code__.co_firstlineno)
-    return otherwise
+    return None
 
 
 def located(file: str, line: int) -> Location:

@@ -131,29 +131,37 @@ class Replayer:
     def check(self, seed: int, examples: int) -> list[Replay]:
         replays = suite.check_properties(self.scene, seed=seed, examples=examples)
         if suite.violated(replays) and (self.mirrors.in_use or self.earlier is not None):
-            # A leak hides those after it, and may be waived. So it is shut off for a second look.
+            # A leak hides those after it, and may be waived. So the steps that leak are held
+            # still, and then all that a step can reach on the side.
+            replays += suite.past_leaks(self.scene, replays, seed=seed, examples=examples)
             self.mirrors.in_use, self.earlier = False, None
             again = suite.check_properties(self.scene, seed=seed, examples=examples)
             replays = suite.merged(replays + again)
         return suite.with_counterexamples(replays, self._held_statistics())
 
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
-        data, scene = self.data, self.scene
+        scene = self.scene
         with self.mirrors.edited(scene, table, outcome) as estimator:
             if self.earlier is not None:
                 self._fit(estimator, table, outcome, self.earlier)
-            fitted = self._fit(estimator, table, outcome, scene.training)
-            seen = list(sightings(fitted, "training", "fit", self.place))
-            model, X = fitted.owner, data.predictors(table.iloc[scene.training])
-            own = identify(recorded(model, _finest(model), X, copies=True), scene.training)
-            seen += sightings(own, "training", "own", self.place)
-            calls = predict(model, data, table.iloc[scene.held_out], copies=True)
-            for number, call in enumerate(calls):
-                identify(call, scene.held_out)
-                seen += sightings(call, "held-out", str(number), self.place)
-            self._first = self._first or (fitted, calls[0])
+            with scene.pins.holding():
+                seen = self._watched(estimator, table, outcome)
             if table.equals(scene.table):
                 seen += [s for f in self._fillers() for s in f.imputations(scene.outcome, outcome)]
+        return seen
+
+    def _watched(self, estimator: Any, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
+        data, scene = self.data, self.scene
+        fitted = self._fit(estimator, table, outcome, scene.training)
+        seen = list(sightings(fitted, "training", "fit", self.place))
+        model, X = fitted.owner, data.predictors(table.iloc[scene.training])
+        own = identify(recorded(model, _finest(model), X, pins=scene.pins), scene.training)
+        seen += sightings(own, "training", "own", self.place)
+        calls = predict(model, data, table.iloc[scene.held_out], pins=scene.pins)
+        for number, call in enumerate(calls):
+            identify(call, scene.held_out)
+            seen += sightings(call, "held-out", str(number), self.place)
+        self._first = self._first or (fitted, calls[0])
         return seen
 
     def _held_statistics(self) -> Iterator[Counterexample]:
@@ -161,7 +169,7 @@ class Replayer:
             # What a library's step learns, it learns from the rows that it is handed.
             custom = kinds.is_custom(call.owner)
             step = call.owner if custom else clone(call.owner)
-            if found := self.statistics.held_by(step, call.handed, call.y, fitted=custom):
+            for found in self.statistics.held_by(step, call.handed, call.y, fitted=custom):
                 place = kinds.place_of(step, call.method, self.place)
                 yield replace(found, place=place, model=MODEL)
 
@@ -193,5 +201,5 @@ class Replayer:
 
     def _fit(self, estimator: Any, table: pd.DataFrame, y: pd.Series, rows: np.ndarray) -> Call:
         model, source = quick(estimator, self.winners), self.scene.source_rows[rows]
-        call = fit(model, self.data, table.iloc[rows], y.iloc[rows], source, copies=True)
+        call = fit(model, self.data, table.iloc[rows], y.iloc[rows], source, pins=self.scene.pins)
         return identify(call, rows)

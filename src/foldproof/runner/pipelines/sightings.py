@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores
+from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores, settings
 from foldproof.probes.properties.scene import Channel, Seen, as_numbers
 from foldproof.record.steps import Location, StepKind
 from foldproof.runner.pipelines import kinds
@@ -14,6 +14,8 @@ from foldproof.runner.pipelines.watching import FITS, PREDICTS, Call
 
 
 def sightings(call: Call, channel: Channel, key: str, place: Location) -> Iterator[Seen]:
+    if call.pinned:
+        return
     owner = call.owner
     own_place = kinds.place_of(owner, call.method, place)
     seen = Seen(key, channel, "preprocess", np.empty((0, 0)), call.rows, own_place, (MODEL,))
@@ -26,7 +28,11 @@ def sightings(call: Call, channel: Channel, key: str, place: Location) -> Iterat
         )
     if model or kinds.is_container(owner):
         for number, child in enumerate(call.children):
-            yield from sightings(child, channel, f"{key}.{number}", own_place)
+            inner = sightings(child, channel, f"{key}.{number}", own_place)
+            # While it is being fitted, a custom model predicts in order to compare candidates.
+            if child.method in PREDICTS and call.method == "fit" and kinds.is_custom(owner):
+                inner = (replace(each, kind="choose", place=own_place) for each in inner)
+            yield from inner
     if call.method in FITS:
         yield from _choices(call, replace(seen, channel="choice", rows=None, decisive=True))
     if predicts:
@@ -46,6 +52,9 @@ def _kind(call: Call) -> StepKind:
 def _choices(call: Call, seen: Seen) -> Iterator[Seen]:
     seen = replace(seen, key=f"{seen.key} choice")
     if kinds.is_model(call.owner):
+        if kinds.is_custom(call.owner):
+            picked = replace(seen, key=f"{seen.key} settings", kind="choose", decisive=False)
+            yield replace(picked, values=settings(call.owner))
         seen = replace(seen, kind="choose", values=model_choices(call.owner))
     elif call.before is not None and call.after is not None and _kind(call) == "select":
         seen = replace(seen, kind="select", values=selection_scores(call.owner, len(call.before.T)))

@@ -19,13 +19,16 @@ from joblib import parallel_config
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import LabelBinarizer, LabelEncoder
 
+from foldproof.probes.properties.pins import Pins
 from foldproof.probes.properties.scene import as_numbers
-from foldproof.runner.pipelines.kinds import is_container, is_custom
+from foldproof.record.steps import Location
+from foldproof.runner.pipelines.kinds import is_container, is_custom, written_at
 
 FITS = ("fit", "fit_transform", "fit_resample", "fit_predict", "partial_fit")
 PREDICTS = ("predict", "predict_proba", "decision_function")
 _SEARCH = "_run_search"
 _METHODS = (*FITS, *PREDICTS, "transform", _SEARCH)
+_GIVING = set(_METHODS) - {"fit", "partial_fit", _SEARCH}
 
 
 @dataclass(eq=False)
@@ -41,6 +44,8 @@ class Call:
     handed: Any = None
     before: np.ndarray | None = None
     after: np.ndarray | None = None
+    # Its step was found to leak, and is held still.
+    pinned: bool = False
     # For each row of X and of the result, its position in the table; -1 for a generated row.
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
     result_rows: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
@@ -61,7 +66,8 @@ class Call:
 @dataclass
 class _Recorder:
     current: Call
-    copies: bool
+    # Given in a replay, in which each call's values are copied too.
+    pins: Pins | None
     muted: bool = False
 
 
@@ -69,10 +75,12 @@ _recorder: ContextVar[_Recorder | None] = ContextVar("recorder", default=None)
 _lock = RLock()
 
 
-def recorded(estimator: Any, method: str, *data: Any, copies: bool = False, **params: Any) -> Call:
+def recorded(
+    estimator: Any, method: str, *data: Any, pins: Pins | None = None, **params: Any
+) -> Call:
     """Calls a method, inside `watched`, and gives the tree of calls that it made."""
     top = Call(None, "", None)
-    token = _recorder.set(_Recorder(top, copies))
+    token = _recorder.set(_Recorder(top, pins))
     try:
         _noted(estimator, method, getattr(estimator, method), data, params)
     finally:
@@ -112,7 +120,13 @@ class _Watched:
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         method = self.__wrapped__.__get__(instance, owner)
         recorder = _recorder.get()
-        if instance is None or recorder is None or recorder.muted or not inspect.isroutine(method):
+        if instance is None or recorder is None or not inspect.isroutine(method):
+            return method
+        # Also within a search's trials, whose scores the step would move.
+        pins = recorder.pins
+        if pins and self.name in _GIVING and (place := _pinned_at(instance, pins)):
+            method = _pinned(method, place, pins)
+        if recorder.muted:
             return method
 
         @wraps(method)
@@ -120,6 +134,15 @@ class _Watched:
             return _noted(instance, self.name, method, data, params)
 
         return wrapper
+
+
+def _pinned_at(owner: Any, pins: Pins) -> Location | None:
+    places = (written_at(owner, name) for name in _METHODS if pins.places)
+    return next((place for place in places if place and place in pins.places), None)
+
+
+def _pinned(method: Callable[..., Any], place: Location, pins: Pins) -> Callable[..., Any]:
+    return wraps(method)(lambda *data, **params: pins.output(place, method(*data, **params)))
 
 
 def _noted(
@@ -137,13 +160,14 @@ def _noted(
     # A search's trials are told by their scores, and a library's step by what it gives.
     recorder.muted = name == _SEARCH or not (is_container(owner) or is_custom(owner))
     recorder.current = call
-    copies = recorder.copies and name != _SEARCH and not is_container(owner)
+    copies = recorder.pins and name != _SEARCH and not is_container(owner)
     if copies:
         call.handed, call.before = deepcopy(X), as_numbers(X)
     try:
         call.result = method(*data, **params)
     finally:
         recorder.current, recorder.muted = parent, False
+    call.pinned = bool(recorder.pins and _pinned_at(owner, recorder.pins))
     if name != _SEARCH:
         call.after = as_numbers(call.output) if copies and call.output is not None else None
         parent.children.append(call)
