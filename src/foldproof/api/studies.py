@@ -24,7 +24,7 @@ from foldproof.record.record import Provenance, Record
 from foldproof.runner import assessment, preflight
 from foldproof.runner.execution import environment
 from foldproof.runner.execution.session import Session
-from foldproof.runner.execution.tasks import Named, Task, TaskError, fingerprint
+from foldproof.runner.execution.tasks import Task, TaskError, fingerprint
 from foldproof.runner.imports import imported
 from foldproof.runner.partitions import split_seed, tuning_seed
 from foldproof.runner.quick import shrunk
@@ -108,7 +108,7 @@ def _compute(study: Study, record: Record, session: Session, private: Path) -> N
     identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
 
     def task(work: Callable[[Study], Any], *more: Any, here: bool) -> Task:
-        return Task(_on_study, (work, Named(study, identity), *more), "probing the data", here=here)
+        return Task(work, (study,), "probing the data", here=here, keyed_by=(identity, more))
 
     scans = task(_scanned, here=True)
     session.run([scans])
@@ -121,10 +121,6 @@ def _compute(study: Study, record: Record, session: Session, private: Path) -> N
     record.replays = session.result(replays)
     record.tables |= session.result(described)
     validate_tables(record.tables)
-
-
-def _on_study(work: Callable[[Study], Any], study: Named, *keyed: Any) -> Any:
-    return work(study.value)
 
 
 def _new_record(
@@ -181,7 +177,7 @@ def _scanned(study: Study) -> Record:
     cohort = study.cohort
     found = Record("check", "", study.protocol, target=study.target)
     found.rows = RowFacts(len(cohort.table), cohort.groups, cohort.times, cohort.synthetic)
-    scan(found, cohort.table[study.predictors], cohort.outcome, cohort.eligible)
+    scan(found, cohort.table[study.predictors], cohort.outcome, cohort.eligible, cohort.table)
     found.sizes = assessment.sizes(cohort, study.spec)
     return found
 

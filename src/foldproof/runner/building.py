@@ -1,6 +1,6 @@
 """Makes the unfitted transformers and estimators that a spec describes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -33,6 +33,11 @@ class Builder:
     @property
     def classes(self) -> int:
         return len(self.schema.target.classes)
+
+    def for_columns(self, columns: tuple[str, ...]) -> Self:
+        types = {name: self.schema.types[name] for name in columns}
+        levels = {name: self.schema.levels[name] for name in columns if name in self.schema.levels}
+        return replace(self, schema=replace(self.schema, types=types, levels=levels))
 
     def seed_for(self, name: str) -> int:
         return derive_seed(self.seed, name, self.repeat, self.fold, self.imputation)

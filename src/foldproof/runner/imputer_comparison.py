@@ -31,7 +31,7 @@ class ImputerComparison:
         self.used = spec.imputation
         key = next(key for key, step in workflow.shared if step is self.used)
         predictor_set, columns = next(iter(workflow.predictors.items()))
-        rows = development
+        rows, builder = development, workflow.builders[predictor_set]
         for sample, partitions in workflow.samples.items():
             if spec.splits[sample].kind == "holdout":
                 rows = rows[np.isin(rows, partitions[0].train)]
@@ -47,19 +47,13 @@ class ImputerComparison:
             settings = self.used.settings if method == self.used.method else {}
             step = Impute(kind="impute", method=method, settings=settings)
             label = f"comparing the {method} imputer"
-            args = (workflow.table, rows, columns, key, step, workflow.builder)
+            args = (workflow.tables[predictor_set], rows, columns, key, step, builder)
             self.masked[method] = Task(_masked, args, label, key)
             self.trials[method] = []
             for fold, (train, held_out) in enumerate(sides):
                 partition = Partition(rows[train], rows[held_out], 0, fold, "validation")
                 prepared = workflow.prepared(Site(predictor_set, "", partition), [(key, step)])
-                trial: tuple = (
-                    replace(prepared, inline=True),
-                    recipe,
-                    [{}],
-                    METRICS,
-                    workflow.builder,
-                )
+                trial: tuple = (replace(prepared, inline=True), recipe, [{}], METRICS, builder)
                 self.trials[method].append(Task(run_trial, trial, label, key))
 
     @property

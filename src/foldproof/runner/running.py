@@ -50,8 +50,10 @@ def run_study(
     study: Study, record: Record, session: Session, private: Path, beside: list[Task]
 ) -> None:
     """The tasks `beside` are computed along with the study's own."""
-    spec, table, log = study.spec, session.mapped(study.frame()), _split_log(study)
-    workflow = Workflow(spec, table, study.cohort.predictors, study.samples, study.builder)
+    spec, sets, log = study.spec, study.cohort.predictors, _split_log(study)
+    workflow = Workflow(
+        spec, study.frame(), sets, study.samples, study.builder, share=session.mapped
+    )
     scores = list(workflow.scores())
     frozen, summaries = _final_tasks(study, workflow)
     tasks = [*beside, *(planned.task for planned in scores), *frozen.values(), *summaries.values()]
@@ -106,7 +108,9 @@ def _final_tasks(
     frozen, summaries = {}, {}
     for predictor_set, columns in study.cohort.predictors.items():
         site = workflow.final_site(predictor_set, development)
-        reference = Task(take, (workflow.table, rows, columns), inline=True)
+        reference = Task(take, (workflow.tables[predictor_set], rows, columns), inline=True)
+        builder = workflow.builders[predictor_set]
+        levels = {name: study.learned_levels[name] for name in builder.schema.levels}
         for model in study.spec.models:
             fits = [workflow.fit(replace(site, imputation=m), model) for m in workflow.imputations]
             cut, about = (
@@ -114,7 +118,7 @@ def _final_tasks(
                 (f"model {model} (final fit)", f"models.{model}"),
             )
             frozen[predictor_set, model] = Task(
-                freeze, (fits, cut, reference, study.learned_levels, study.builder), *about
+                freeze, (fits, cut, reference, levels, builder), *about
             )
             summaries[predictor_set, model] = Task(results.model_tables, (fits, cut, model), *about)
     return frozen, summaries

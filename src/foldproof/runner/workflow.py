@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from foldproof.models.sharing import shared_settings
+from foldproof.record.arrays import digest
 from foldproof.runner import ensembles, fitting, tuning
 from foldproof.runner.building import Builder
 from foldproof.runner.chain import Keyed, prepare
-from foldproof.runner.execution.tasks import Task, given
+from foldproof.runner.execution.tasks import Task, fingerprint, given, part_of
 from foldproof.runner.frames import Frame
 from foldproof.runner.log import Log
 from foldproof.runner.members import Recipe
@@ -80,15 +81,25 @@ class Workflow:
         samples: dict[str, list[Partition]],
         builder: Builder,
         inner: Callable[[np.ndarray], list[Partition]] | None = None,
+        share: Callable[[Task], Task] = lambda table: table,
     ) -> None:
         """`inner` gives the folds inside a training set; replays pass one that holds them still."""
-        self.spec, self.predictors, self.samples, self.builder = spec, predictors, samples, builder
-        self.frame, self.table = table, given(table)
+        self.spec, self.predictors, self.samples = spec, predictors, samples
+        rest = fingerprint((table.rows, table.y, table.units))
+        hashes = {name: digest(column.to_numpy()) for name, column in table.X.items()}
+        self.table = share(given(table, (rest, hashes)))
+        self.frame: Frame = self.table.args[0]
+        # A set's tasks are keyed by its own columns, so another set's cannot make them stale.
+        self.tables = {
+            name: part_of(self.table, (rest, [hashes[column] for column in columns]))
+            for name, columns in predictors.items()
+        }
+        self.builders = {name: builder.for_columns(columns) for name, columns in predictors.items()}
         self.imputations = range(spec.imputation.imputations if spec.imputation else 1)
         # Every task whose result has a log of its own that no later result includes.
         self.trials: dict[str, Task] = {}
         self.searches: dict[tuple[str, str, str, int, int], Planned] = {}
-        self._inner = inner or (lambda rows: inner_partitions(spec, table, rows))
+        self._inner = inner or (lambda rows: inner_partitions(spec, self.frame, rows))
         self._folds: dict[Partition, list[Partition]] = {}
         self._final = Partition(np.empty(0), np.empty(0))
         steps: list[Keyed] = [(f"preprocessing.{i}", s) for i, s in enumerate(spec.preprocessing)]
@@ -152,7 +163,8 @@ class Workflow:
         steps = self.shared if steps is None else steps
         single = next(name for name, recipe in self.recipes.items() if not recipe.model.combines)
         columns, builder = self.predictors[site.predictor_set], self._builder(site)
-        args = (self.table, site.partition, columns, steps, builder, self._like(site, single))
+        table = self.tables[site.predictor_set]
+        args = (table, site.partition, columns, steps, builder, self._like(site, single))
         costly = any(
             step.kind in ("select", "import") or (step.kind == "impute" and step.method != "median")
             for _, step in steps
@@ -171,7 +183,7 @@ class Workflow:
             leaky = self.spec.tuning.rows == "evaluation"
             place = "tuning.rows" if leaky else f"{recipe.place}.grid"
             trials = self._trials(site, model, self._choosing_folds(site, self.spec.tuning.rows))
-            args = (trials, recipe, rank_by(self.spec), place, self.builder)
+            args = (trials, recipe, rank_by(self.spec), place, self.builders[site.predictor_set])
             search = self._task(tuning.choose_settings, args, site, model)
             self.searches[key] = Planned(site, model, search)
         # A search's log is large; the many fits that follow need only the choice.
@@ -265,7 +277,8 @@ class Workflow:
 
     def _builder(self, site: Site) -> Builder:
         repeat, fold = site.partition.repeat, site.partition.fold
-        return replace(self.builder, repeat=repeat, fold=fold, imputation=site.imputation)
+        builder = self.builders[site.predictor_set]
+        return replace(builder, repeat=repeat, fold=fold, imputation=site.imputation)
 
     def _task(self, function: Callable[..., Any], args: tuple, site: Site, model: str) -> Task:
         return Task(function, args, f"model {model} ({_where(site)})", f"models.{model}")

@@ -1,5 +1,6 @@
 import operator
 import os
+import os
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,7 @@ def test_a_failure_names_its_task_and_keeps_finished_work(tmp_path):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_leaves_no_half_checkpoint(tmp_path):
-    (tmp_path / f"{graph().key}.part").symlink_to("/dev/full")
+    (tmp_path / f"{graph().key}.{os.getpid()}.part").symlink_to("/dev/full")
     with pytest.raises(OSError, match="No space"):
         compute(tmp_path, graph())
     assert compute(tmp_path, graph()) == (113, 1)
@@ -90,6 +91,12 @@ def test_a_lost_worker_is_replaced(tmp_path, monkeypatch):
 
     assert compute(tmp_path / "c", Task(once, (tmp_path / "died", graph())), jobs=2) == (113, 4)
     assert (tmp_path / "died").exists()
+
+
+def test_spread_work_survives_a_lost_worker(tmp_path):
+    here = os.getpid()
+    with Session(tmp_path, jobs=2) as session:
+        assert session.spread(lambda n: -n if os.getpid() == here else os._exit(9), [1]) == [-1]
 
 
 @pytest.mark.slow

@@ -23,7 +23,7 @@ def _packed(task: Task) -> bytes:
 
 
 class LocalPool:
-    """Processes on this machine, which read their inputs from the checkpoints."""
+    """Processes on this machine, which read and write the checkpoints themselves."""
 
     def __init__(self, store: Store, size: int) -> None:
         self.store = store
@@ -39,9 +39,14 @@ class LocalPool:
             self._executor.submit(int)
         return self._executor
 
-    def submit(self, task: Task) -> Future[bytes]:
+    def submit(self, task: Task) -> Future[Any]:
         sources = {needed.key: self.store.path(needed.key).absolute() for needed in task.needs()}
-        return self.warm().submit(worker.perform, _packed(task), sources)
+        folder = self.store.folder.absolute()
+        return self.warm().submit(worker.perform_here, _packed(task), sources, folder, task.key)
+
+    def collect(self, task: Task, future: Future[Any]) -> None:
+        future.result()
+        self.store.trust(task.key)
 
     def close(self, abandon: bool) -> None:
         """Stop the workers, at once if their work is abandoned. The next task starts new ones."""
@@ -71,7 +76,7 @@ class DaskPool:
     def size(self) -> int:
         return max(2, len(self._client.nthreads()))
 
-    def submit(self, task: Task) -> Future[bytes]:
+    def submit(self, task: Task) -> Future[Any]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             for needed in task.needs():
@@ -81,8 +86,12 @@ class DaskPool:
                     self._sent[needed.key] = self._client.submit(bytes, data, pure=False)
             sources = {needed.key: self._sent[needed.key] for needed in task.needs()}
             return self._client.get_executor(pure=False).submit(
-                worker.perform, _packed(task), sources, environment.signature()
+                worker.perform_remotely, _packed(task), sources, environment.signature()
             )
+
+    def collect(self, task: Task, future: Future[Any]) -> None:
+        pickled = future.result()
+        self.store.put(task.key, lambda file: file.write(pickled))
 
     def close(self, abandon: bool) -> None:
         self._client.close()

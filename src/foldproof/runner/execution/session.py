@@ -1,12 +1,12 @@
 """Schedules a graph of tasks, skipping those that have a checkpoint."""
 
 import heapq
-import pickle
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
-from io import BytesIO
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,9 +16,10 @@ from tqdm import tqdm
 
 from foldproof.errors import InputError, Problem
 from foldproof.runner.execution import worker
+from foldproof.runner.execution.memory import release_memory
 from foldproof.runner.execution.pools import DaskPool, LocalPool
 from foldproof.runner.execution.store import Store
-from foldproof.runner.execution.tasks import Task, given, is_given
+from foldproof.runner.execution.tasks import Task, is_given
 
 MOST_RESTARTS = 2
 
@@ -66,8 +67,11 @@ class Session:
         with bar:
             if isinstance(self._pool, LocalPool):
                 self._pool.warm()
-            self._here([task for task in todo if task.here or not self._pool], bar)
-            if self._pool:
+            here = [task for task in todo if task.here or not self._pool]
+            self._here(here, bar)
+            if self._pool and len(here) < len(todo):
+                if here:
+                    release_memory()
                 self._on_pool(self._pool, todo, bar)
 
     def result(self, task: Task) -> Any:
@@ -80,20 +84,21 @@ class Session:
         self.run(tasks, title)
         return [self.result(task) for task in tasks]
 
-    def spread(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list:
-        """Like `map` with no checkpoints, for work that writes to this machine's disk."""
-        if not isinstance(self._pool, LocalPool):
-            return [function(item) for item in items]
-        futures = [self._pool.submit(Task(function, (item,))) for item in items]
-        return [pickle.loads(future.result()) for future in futures]
+    def spread(self, function: Callable[[Any], Any], items: Sequence[Any]) -> list:
+        """Like `map` with no checkpoints, for work that stays on this machine."""
+        if isinstance(self._pool, LocalPool):
+            try:
+                return list(self._pool.warm().map(function, items))
+            except BrokenExecutor:
+                self._pool.close(abandon=True)
+        return [function(item) for item in items]
 
-    def mapped(self, value: Any) -> Any:
-        """An equal value whose arrays lie in a file, so that local workers share one copy."""
+    def mapped(self, task: Task) -> Task:
+        """A given value with its arrays in a file, so that local workers share one copy."""
         if not isinstance(self._pool, LocalPool):
-            return value
-        task = given(value)
+            return task
         self._plan(task, set(), [])
-        return worker.load_shared(self.store.path(task.key))
+        return replace(task, args=(worker.load_shared(self.store.path(task.key)),))
 
     def _mark(self, task: Task) -> None:
         if task.key not in self._used:
@@ -107,22 +112,17 @@ class Session:
         seen.add(task.key)
         if is_given(task):
             if self._pool and not self.store.has(task.key):
-                dumped = BytesIO()
-                joblib.dump(task.args[0], dumped)
-                self.store.put(task.key, dumped.getbuffer())
+                self.store.put(task.key, partial(joblib.dump, task.args[0]))
         elif not self.store.has(task.key):
             for needed in task.needs():
                 self._plan(needed, seen, todo)
             todo.append(task)
 
-    def _save(self, task: Task, pickled: bytes) -> None:
-        self.store.put(task.key, pickled)
-        self.computed += 1
-
     def _here(self, todo: list[Task], bar: tqdm) -> None:
         with threadpool_limits(1):
             for task in todo:
-                self._save(task, pickle.dumps(task.call(self.result), protocol=5))
+                self.store.save(task.key, task.call(self.result))
+                self.computed += 1
                 bar.update()
 
     def _on_pool(self, pool: LocalPool | DaskPool, todo: list[Task], bar: tqdm) -> None:
@@ -145,7 +145,7 @@ class Session:
             for key in lacking:
                 takers[key].append(position)
         ready = [position for position, lacking in enumerate(lacks) if not lacking]
-        running: dict[Future[bytes], Task] = {}
+        running: dict[Future[Any], Task] = {}
         while ready or running:
             room = 2 * pool.size
             while ready and len(running) < room:
@@ -153,7 +153,8 @@ class Session:
                 running[pool.submit(task)] = task
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 task = running.pop(future)
-                self._save(task, future.result())
+                pool.collect(task, future)
+                self.computed += 1
                 bar.update()
                 for position in takers[task.key]:
                     lacks[position].remove(task.key)

@@ -33,10 +33,12 @@ class Task:
     inline: bool = False
     # Runs in the calling process, before the workers' tasks. It may need no other task.
     here: bool = False
+    # Enters the key in place of the arguments. It must cover all that matters in them.
+    keyed_by: Any = None
 
     @cached_property
     def key(self) -> str:
-        return fingerprint((environment.signature(), self.function, self.args))
+        return fingerprint((environment.signature(), self.function, self.keyed_by or self.args))
 
     def needs(self) -> Iterator["Task"]:
         """The stored tasks whose results this one takes."""
@@ -54,25 +56,22 @@ class Task:
             raise TaskError(self.label, self.place, cause) from error
 
 
-@dataclass(frozen=True)
-class Named:
-    """An argument that enters a key by its name alone, which must cover all that matters in it."""
-
-    value: Any
-    name: str
-
-
 def _identity(value: Any) -> Any:
     return value
 
 
-def given(value: Any) -> Task:
+def given(value: Any, keyed_by: Any = None) -> Task:
     """A large value that many tasks share, so that it is hashed and sent once."""
-    return Task(_identity, (value,))
+    return Task(_identity, (value,), keyed_by=keyed_by)
+
+
+def part_of(whole: Task, keyed_by: Any) -> Task:
+    """The same value for tasks that read only part of it, and so outlive changes to the rest."""
+    return Task(_identity, (whole,), inline=True, keyed_by=("part", keyed_by))
 
 
 def is_given(task: Task) -> bool:
-    return task.function is _identity
+    return task.function is _identity and not task.inline
 
 
 def evaluate(task: Task, memo: dict[Task, Any]) -> Any:
@@ -109,8 +108,6 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, Task):
         return ("task", value.key)
-    if isinstance(value, Named):
-        return ("named", value.name)
     if isinstance(value, np.ndarray):
         return _plain(value.tolist()) if value.dtype == object else ("array", digest(value))
     if isinstance(value, pd.DataFrame):

@@ -18,7 +18,11 @@ from threadpoolctl import threadpool_limits
 
 from foldproof.errors import InputError, Problem
 from foldproof.runner.execution import environment
+from foldproof.runner.execution.store import Store
 from foldproof.runner.execution.tasks import Task, is_given, substitute
+
+# The checkpoint of each task that is needed: its file, or for a remote worker its content.
+Sources = dict[str, Path | bytes]
 
 # shap, lime and Keras use global random state, so a process does one task at a time.
 _turn = threading.Lock()
@@ -38,7 +42,7 @@ def detach(task: Task) -> Task:
     def stub(needed: Task) -> Task:
         return detach(needed) if needed.inline else Task(_Stored, (needed.key, is_given(needed)))
 
-    return replace(task, args=tuple(substitute(list(task.args), stub)))
+    return replace(task, args=tuple(substitute(list(task.args), stub)), keyed_by=None)
 
 
 def load(source: Path | bytes) -> Any:
@@ -54,11 +58,19 @@ def load_shared(source: Path | bytes) -> Any:
     return joblib.load(source, mmap_mode="c")
 
 
-def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: str = "") -> bytes:
-    if signature and signature != environment.signature():
+def perform_here(pickled_task: bytes, sources: Sources, folder: Path, key: str) -> None:
+    """The result goes straight to its checkpoint: a pipe would hold three copies of a fold."""
+    Store(folder).save(key, _perform(pickled_task, sources))
+
+
+def perform_remotely(pickled_task: bytes, sources: Sources, signature: str) -> bytes:
+    if signature != environment.signature():
         message = "a worker has other versions of foldproof or its libraries than this machine"
         raise InputError(Problem(message, "install the same versions everywhere, and run again"))
+    return pickle.dumps(_perform(pickled_task, sources), protocol=5)
 
+
+def _perform(pickled_task: bytes, sources: Sources) -> Any:
     def resolve(task: Task) -> Any:
         if task.inline:
             return task.call(resolve)
@@ -72,7 +84,7 @@ def perform(pickled_task: bytes, sources: dict[str, Path | bytes], signature: st
 
     with _turn:
         _one_thread()
-        return pickle.dumps(pickle.loads(pickled_task).call(resolve), protocol=5)
+        return pickle.loads(pickled_task).call(resolve)
 
 
 @cache
