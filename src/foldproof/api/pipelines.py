@@ -106,8 +106,8 @@ def _scan(record: Record, data: Data) -> None:
     """Only columns that reach a model or a selector count: X may hold ids, or the outcome."""
     reached = {c for s in record.steps.values() if s.kind in ("fit", "select") for c in s.columns}
     table = data.table.rename(columns=str).reset_index(drop=True)
-    table = table[[name for name in table if name in reached] or list(table)]
-    scan(record, table, data.codes, np.arange(len(table)))
+    predictors = table[[name for name in table if name in reached] or list(table)]
+    scan(record, predictors, data.codes, np.arange(len(table)), table)
 
 
 def _completed(steps: Any, data: Data) -> Any:

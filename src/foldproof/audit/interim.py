@@ -4,10 +4,10 @@ They are validation rows, so a leak that is confined to them is no error. It sti
 figure, and is reported as a warning.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from foldproof.audit.verdict import Hit
+from foldproof.audit.catalogue import Rule
+from foldproof.audit.verdict import Verdict
 from foldproof.record.record import Record
 
 REMARK = "this flatters only an earlier hold-out's figure, not the final score"
@@ -20,9 +20,17 @@ def as_final(record: Record) -> Record:
     return replace(record, steps=steps, replays=record.interim_replays)
 
 
-def as_warnings(hits: Sequence[Hit], final: Sequence[Hit]) -> Iterator[Hit]:
-    """The errors at places that the final scores have not shown already."""
-    known = {hit.place for hit in final}
-    for hit in hits:
-        if hit.severity == "error" and hit.place not in known:
-            yield replace(hit, severity="warning", message=f"{hit.message} ({REMARK})")
+def bears_on_hold_outs(rule: Rule) -> bool:
+    """A random hold-out that comes before a later sample makes no claim about time."""
+    return rule.about.on_flow and rule.name != "temporal-order"
+
+
+def with_warnings(final: Verdict, earlier: Verdict) -> Verdict:
+    """Adds the earlier errors, at places that the final scores have not shown already."""
+    known = {hit.place for hit in final.hits}
+    warnings = [
+        replace(hit, severity="warning", message=f"{hit.message} ({REMARK})")
+        for hit in earlier.hits
+        if hit.severity == "error" and hit.place not in known
+    ]
+    return replace(final, hits=[*final.hits, *warnings])

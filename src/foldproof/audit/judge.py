@@ -5,6 +5,7 @@ from typing import Literal
 
 from foldproof.audit.catalogue import RULES, Rule
 from foldproof.audit.flow import Flow
+from foldproof.audit.interim import as_final, bears_on_hold_outs, with_warnings
 from foldproof.audit.merging import in_order, merge
 from foldproof.audit.replays import replay_hits, with_replays
 from foldproof.audit.verdict import Verdict, not_applicable
@@ -17,11 +18,14 @@ SIMULATED = "simulated rows say nothing of the real data; run without --simulate
 
 def judge(record: Record, *, fail_on: Literal["error", "warning"] = "error") -> Audit:
     flow = Flow(record)
+    earlier = Flow(as_final(record)) if record.interim_scores else None
     results: list[RuleResult] = []
     findings: list[Finding] = []
     decided: set[str] = set()
     for rule in RULES.values():
         verdict = _verdict(rule, record, flow)
+        if earlier and bears_on_hold_outs(rule):
+            verdict = with_warnings(verdict, _verdict(rule, earlier.record, earlier))
         found = [waive(record, finding) for finding in merge(record, rule.name, verdict.hits)]
         result = _result(rule, verdict, in_order(found))
         only_noted = found and all(finding.severity == "note" for finding in found)

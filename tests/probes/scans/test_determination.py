@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from sklearn import datasets
 
-from foldproof.probes.scans import find_determinations
+from foldproof.probes.scans import find_determinations, scan
+from foldproof.record.record import Record, Target
 
 
 def search(table, outcome, kind, groups=None):
@@ -102,6 +103,56 @@ def test_bundled_data_is_quiet_and_no_class_of_it_is_exact(name):
     assert search(table, outcome, "multiclass") == []
     for level in range(1, outcome.max() + 1) if name == "breast_cancer" else range(3):
         assert not any(hit.exact for hit in search(table, outcome == level, "binary"))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_clusters_that_lie_apart_are_no_formula(seed):
+    made = {"n_informative": 3, "class_sep": 2, "flip_y": 0, "random_state": seed}
+    for points, outcome in (
+        datasets.make_blobs(500, 3, centers=2, random_state=seed),
+        datasets.make_classification(500, 6, n_redundant=1, **made),
+    ):
+        assert not any(hit.exact for hit in search(pd.DataFrame(points), outcome, "binary"))
+
+
+def test_a_blurred_copy_is_exact_among_clusters_and_on_any_scale(table, rng):
+    points, outcome = datasets.make_blobs(600, 3, centers=2, cluster_std=3, random_state=1)
+    copy = outcome + rng.normal(0, 0.05, 600)
+    for beside, column in ((pd.DataFrame(points), copy), (table, 40 - 7 * copy)):
+        first = search(beside.assign(copy=column), outcome, "binary")[0]
+        assert (first.columns, first.exact) == (("copy",), True)
+
+
+def visits(rng, kind):
+    """A row for each of four visits, with every visit's outcome, and the one before, beside it."""
+    scores = (rng.normal(size=(120, 1)) + rng.normal(size=(120, 5))).round(1)
+    wide = scores if kind == "continuous" else np.where(scores > 0, "good", "poor")
+    table = pd.DataFrame(wide[:, 1:].repeat(4, axis=0), columns=["v1", "v2", "v3", "v4"])
+    table = table.assign(visit=np.tile([1, 2, 3, 4], 120), last=wide[:, :-1].ravel())
+    return table, wide[:, 1:].ravel()
+
+
+@pytest.mark.parametrize("kind", ["binary", "continuous"])
+def test_outcomes_in_wide_form(rng, kind):
+    table, outcome = visits(rng, kind)
+    (hit,) = search(table, outcome, kind)
+    assert (hit.columns, hit.exact) == (("v1", "v2", "v3", "v4"), True)
+    (hit,) = search(table[["visit", "v4"]], outcome, kind)
+    assert (hit.formula, hit.exact) == ("it equals v4 where visit is 4", False)
+    assert search(table[["visit", "last"]], outcome, kind) == []
+
+
+def test_the_visit_need_not_be_a_predictor(rng):
+    table, outcome = visits(rng, "binary")
+    record = Record("check", "", target=Target("y", "binary"))
+    scan(record, table[["v1", "v2", "v3"]], outcome, np.arange(len(table)), table)
+    assert [hit.exact for hit in record.determinations] == [True]
+
+
+def test_a_good_test_that_is_flawless_at_one_small_site_is_quiet(rng):
+    site, outcome = np.arange(1_200) // 60, rng.random(1_200) < 0.4
+    test = outcome ^ ((rng.random(1_200) < 0.1) & (site > 0))
+    assert search(pd.DataFrame({"site": site, "test": test}), outcome, "binary") == []
 
 
 def test_obesity(obesity):

@@ -7,6 +7,9 @@ an error for a near-exact formula, or when the spec says how the outcome was com
 derivation is a warning once a second predictor set, an ablation, leaves them out; so is a formula
 in a script that also scores a model without them. A column declared `earlier_outcome` is no fault.
 
+Outcomes in wide form count as a formula: columns such as `visit1` to `visit4`, each of which equals
+the outcome in its own visit's rows.
+
 Bad:
 
 ```yaml

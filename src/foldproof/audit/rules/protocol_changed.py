@@ -2,7 +2,8 @@
 
 `foldproof lock` freezes a protocol, its data and the files that it names. Each later change needs a
 new entry in `deviations` that names its key, or a key above it, and the report lists them. A waiver
-does not lift this rule. Comments, layout and the report's answers are no change.
+does not lift this rule. Comments, layout and the report's answers are no change. With no lock, even
+a deleted one, the rule does not apply and the gate can pass: keep the lock under version control.
 
 Bad:
 
@@ -35,7 +36,10 @@ def check(record: Record, flow: Flow) -> Verdict:
     if record.producer not in ("run", "check"):
         return not_applicable("a lock is compared by `run` and `check`")
     if lock is None or record.protocol is None:
-        return not_applicable("there is no lock; freeze the protocol with `foldproof lock SPEC`")
+        return not_applicable(
+            "there is no lock beside the spec, so no change to the protocol or the data can show;"
+            " restore a deleted one, or make one with `foldproof lock SPEC`"
+        )
     # One that the lock already knew would excuse every change to come.
     stated = [
         d.key for d in record.protocol.spec.deviations if (d.key, d.reason) not in lock.earlier

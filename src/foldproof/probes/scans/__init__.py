@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from foldproof.probes.scans.columns import Scanned, prepare
 from foldproof.probes.scans.determination import determinations
 from foldproof.probes.scans.duplicates import copy_codes
+from foldproof.probes.scans.folds import draw_sample
 from foldproof.probes.scans.generated import generated
 from foldproof.probes.scans.missingness import missingness
 from foldproof.record.observations import Determination, Duplicates, Generated, Missingness
@@ -41,7 +42,7 @@ def find_determinations(
     groups: np.ndarray | None = None,
 ) -> list[Determination]:
     data = prepare(table, outcome, rows, groups)
-    return determinations(data, kind, copy_codes(data))
+    return determinations(data, draw_sample(data, kind, copy_codes(data)), table.iloc[:, :0])
 
 
 def probe_missingness(
@@ -52,11 +53,20 @@ def probe_missingness(
     groups: np.ndarray | None = None,
 ) -> Missingness:
     data = prepare(table, outcome, rows, groups)
-    return missingness(data, kind, copy_codes(data))
+    return missingness(data, draw_sample(data, kind, copy_codes(data)))
 
 
-def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: ArrayLike) -> None:
-    """Fill the record's empty scan fields. Two of the scans need `record.target` and an outcome."""
+def scan(
+    record: Record,
+    table: pd.DataFrame,
+    outcome: ArrayLike | None,
+    rows: ArrayLike,
+    whole: pd.DataFrame | None = None,
+) -> None:
+    """Fill the record's empty scan fields. Two of the scans need `record.target` and an outcome.
+
+    `whole` also has the columns that are not predictors, such as a visit's number.
+    """
     data = cache(lambda: prepare(table, outcome, rows, record.rows.groups))
     copies = cache(lambda: copy_codes(data()))
 
@@ -80,9 +90,12 @@ def scan(record: Record, table: pd.DataFrame, outcome: ArrayLike | None, rows: A
 
     fill("generated", "synthetic-undeclared", undeclared)
     if target and outcome is not None:
-        kind = target.kind
-        fill("determinations", "outcome-determined", lambda: determinations(data(), kind, copies()))
-        fill("missingness", "informative-missingness", lambda: missingness(data(), kind, copies()))
+        sample = cache(lambda: draw_sample(data(), target.kind, copies()))
+        others = (table if whole is None else whole).drop(columns=table.columns)
+        fill(
+            "determinations", "outcome-determined", lambda: determinations(data(), sample(), others)
+        )
+        fill("missingness", "informative-missingness", lambda: missingness(data(), sample()))
 
 
 def _duplicates(data: Scanned, codes: np.ndarray) -> Duplicates:

@@ -96,10 +96,15 @@ def prepare(
     groups: np.ndarray | None = None,
 ) -> Scanned:
     rows = np.asarray(rows, dtype=np.intp)
-    columns = [_encode(str(name), series, rows) for name, series in table.items()]
     outcomes = pd.Series(np.full(len(table), np.nan) if outcome is None else outcome)
     groups = None if groups is None else np.asarray(groups)[rows]
-    return Scanned(columns, _encode("outcome", outcomes, rows), rows, len(table), groups)
+    return Scanned(
+        encoded(table, rows), _encode("outcome", outcomes, rows), rows, len(table), groups
+    )
+
+
+def encoded(table: pd.DataFrame, rows: np.ndarray) -> list[Column]:
+    return [_encode(str(name), series, rows) for name, series in table.items()]
 
 
 def mix(keys: np.ndarray) -> np.ndarray:

@@ -9,11 +9,14 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
-from foldproof.probes.scans.columns import Column, Scanned
-from foldproof.probes.scans.folds import Sample, draw_sample
-from foldproof.probes.scans.formulas import best_formula, fitted_score, is_cut
+from foldproof.probes.scans.columns import Column, Scanned, encoded
+from foldproof.probes.scans.folds import Sample
+from foldproof.probes.scans.formulas import best_formula, fitted_score
+from foldproof.probes.scans.groups import is_cut, one_of_several
 from foldproof.probes.scans.screening import shortlist
+from foldproof.probes.scans.wide import wide_outcomes
 from foldproof.record.observations import Determination
 
 # A hit's held-out score; or else, by number of columns, how many times fewer errors it makes than
@@ -29,19 +32,30 @@ LEAST_COVERAGE = 0.25
 MOST_HITS = 5
 
 
-def determinations(data: Scanned, kind: str, copies: np.ndarray) -> list[Determination]:
-    sample = draw_sample(data, kind, copies)
+def determinations(data: Scanned, sample: Sample, others: pd.DataFrame) -> list[Determination]:
+    """`others` holds the source rows' columns that are not predictors."""
     if sample.support < FEWEST_ROWS:
         return []
     columns = [_as_measured(column.take(sample.rows)) for column in data.columns]
-    columns = [column for column in columns if _usable(column)]
+    columns = usable = [column for column in columns if _usable(column)]
     hits: list[Determination] = []
     # One leak fills the shortlist, so its columns are taken out and the search runs again.
     while columns and len(hits) < MOST_HITS and (new := _search(columns, sample)):
         hits += new
         columns = [c for c in columns if not any(c.name in hit.columns for hit in new)]
+    hits = [replace(hit, exact=False) if _clustered(hit, usable, sample) else hit for hit in hits]
     hits += _recodings(columns, sample)
+    hits += wide_outcomes(
+        columns, encoded(others.iloc[data.rows[sample.rows]], np.arange(len(sample.rows))), sample
+    )
     return sorted(hits, key=lambda hit: (not hit.exact, -hit.score))
+
+
+def _clustered(hit: Determination, columns: list[Column], sample: Sample) -> bool:
+    if sample.continuous or not hit.exact or len(hit.columns) > 1:
+        return False
+    (column,) = (column for column in columns if column.name == hit.columns[0])
+    return one_of_several(column, columns, sample.outcome)
 
 
 def _as_measured(column: Column) -> Column:

@@ -10,6 +10,8 @@ from foldproof.probes.scans.columns import Scanned, codes_of
 
 FOLDS = 5
 MOST_ROWS = 6_000
+# Repeat rows on which every pair of columns is compared.
+COMPARED = 100
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,10 @@ def _patients(data: Scanned, rows: np.ndarray) -> np.ndarray | None:
     measurements stay the same. A formula could otherwise learn a few patients by heart."""
     columns = [column.take(rows) for column in data.columns]
     columns = [column for column in columns if len(column.levels) >= 6]
-    outcome = data.outcome.values[rows]
+    outcome, table = (
+        data.outcome.values[rows],
+        np.column_stack([c.values for c in columns] or [rows]),
+    )
     for column in sorted(columns, key=lambda column: -len(column.levels)):
         if len(column.levels) > len(rows) / 2:
             continue
@@ -78,8 +83,11 @@ def _patients(data: Scanned, rows: np.ndarray) -> np.ndarray | None:
         again = np.flatnonzero((first != np.arange(len(rows))) & ~np.isnan(column.values))
         if len(again) < len(rows) / 4 or (outcome[again] == outcome[first[again]]).mean() < 0.9:
             continue
-        fixed = [c for c in columns if (c.values[again] == c.values[first[again]]).mean() >= 0.8]
-        ranks = pd.DataFrame(np.column_stack([c.values for c in (column, *fixed)])).rank()
-        if (ranks.corr().iloc[0].abs() < 0.95).sum() >= 2:
+        again = again[:: max(len(again) // COMPARED, 1)]
+        fixed = np.flatnonzero((table[again] == table[first[again]]).mean(axis=0) >= 0.8)
+        if len(fixed) < 3:  # The column itself is one.
+            continue
+        ranks = pd.DataFrame(table[:, fixed]).rank()
+        if (ranks.corrwith(pd.Series(column.values).rank()).abs() < 0.95).sum() >= 2:
             return np.where(np.isnan(column.values), -1, codes)
     return None

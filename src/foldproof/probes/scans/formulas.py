@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from foldproof.probes.scans.columns import Column, codes_of
 from foldproof.probes.scans.folds import Sample
+from foldproof.probes.scans.groups import FEW_LEVELS, is_copy, is_cut, touch
 from foldproof.probes.scans.indices import Index, describe_index, fit_index, shapes, terms
 from foldproof.probes.scans.rules import Curve, Tree, fit_curve, fit_lookup, fit_tree
 from foldproof.text import listed
@@ -18,7 +19,6 @@ ROWS_PER_CELL = 10
 ROWS_PER_TERM = 5
 # Rows of the rarer class for each term, below which a perfect fit could be luck.
 SUPPORT_PER_TERM = 12
-FEW_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,13 @@ def fitted_score(columns: list[Column], sample: Sample) -> float:
 
 def best_formula(columns: list[Column], sample: Sample, at_least: float) -> Formula | None:
     """The columns hold the sample's rows, none missing. A later formula must be clearly better."""
-    best, valley = None, False
-    for number, (fitted, trial, model) in enumerate(_fits(columns, sample)):
-        # A plain sum that nearly separates the classes across a valley shows natural groups,
-        # however a freer formula then bends the rows.
-        if number == 0 and isinstance(model, Index) and not sample.continuous and fitted > 0.93:
-            valley = len(columns) > 1 and not _cuts_through(model, trial.inputs, sample.outcome)
+    best = None
+    for fitted, trial, model in _fits(columns, sample):
         needed = at_least if best is None else max(at_least, 1 - 0.6 * (1 - best.fitted))
         if fitted >= needed:
             score = _held_out(trial, sample)
             if best is None or score > best.score:
-                rigid = not valley and bool(_rigid(trial, model, sample))
+                rigid = bool(_rigid(trial, model, columns, sample))
                 best = Formula(trial.describe(model), fitted, score, rigid)
             if best.fitted > 0.9999 and best.score > 0.95:
                 break
@@ -112,12 +108,12 @@ def _held_out(trial: _Trial, sample: Sample) -> float:
     return agreement(sample, predicted)
 
 
-def _rigid(trial: _Trial, model: Any, sample: Sample) -> bool:
+def _rigid(trial: _Trial, model: Any, columns: list[Column], sample: Sample) -> bool:
     if isinstance(model, Index):
         if sample.continuous:
             return True
         supported = sample.support >= SUPPORT_PER_TERM * len(model.slopes)
-        return supported and _cuts_through(model, trial.inputs, sample.outcome)
+        return supported and _cuts_through(model, trial.inputs, columns, sample.outcome)
     if isinstance(model, Curve):
         return True
     classes = 0 if sample.continuous else sample.outcome.max() + 1
@@ -129,43 +125,13 @@ def _rigid(trial: _Trial, model: Any, sample: Sample) -> bool:
     return len(model.answers) <= max(2 * classes, FEW_LEVELS, len(sample.rows) / 50)
 
 
-def _cuts_through(model: Index, inputs: np.ndarray, classes: np.ndarray) -> bool:
-    index = model.values(inputs)
-    items = all(len(np.unique(term)) <= FEW_LEVELS for term in inputs.T)
-    return items or (len(model.slopes) == 1 and _is_copy(index, classes)) or is_cut(index, classes)
-
-
-def is_cut(index: np.ndarray, classes: np.ndarray) -> bool:
-    """A definition cuts through the thick of the rows; natural groups thin out between them."""
-    gaps = np.diff(np.unique(index))
-    if len(gaps) < FEW_LEVELS:
+def _cuts_through(
+    model: Index, inputs: np.ndarray, columns: list[Column], classes: np.ndarray
+) -> bool:
+    if all(len(np.unique(term)) <= FEW_LEVELS for term in inputs.T):
         return True
-    step = np.quantile(gaps, 0.1)
-    verdicts = []
-    for below, above in _neighbouring(index, classes):
-        spreads = np.array([below.std(), above.std()])
-        edge = (below[-2] + above[1]) / 2
-        reach = np.array([edge - below.mean(), above.mean() - edge])
-        # Half a bell lies 1.3 of its standard deviations from the cut, and an even spread 1.7.
-        thick = (reach <= 1.9 * spreads).any()
-        # The rows next to the cut stand as close together as those inside one of the classes.
-        few = max(2, min(len(below), len(above)) // 8)
-        across = above[few - 1] - below[-few]
-        within = max(np.median(g[2 * few - 1 :] - g[: 1 - 2 * few]) for g in (below, above))
-        verdicts.append(thick and across <= 2 * within + step)
-    return 2 * sum(verdicts) > len(verdicts)
-
-
-def _is_copy(values: np.ndarray, classes: np.ndarray) -> bool:
-    """One column in which the classes lie further apart than any measurement puts them."""
-    return all(
-        above.mean() - below.mean() >= 8 * max(below.std(), above.std())
-        or 0 in (np.ptp(below), np.ptp(above))
-        or min(len(below), len(above)) >= 200
-        for below, above in _neighbouring(values, classes)
-    )
-
-
-def _neighbouring(index: np.ndarray, classes: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    groups = sorted((np.sort(index[classes == k]) for k in np.unique(classes)), key=np.median)
-    return pairwise(group for group in groups if len(group) >= 5)
+    index = model.values(inputs)
+    if len(model.slopes) == 1:
+        return is_copy(index, classes) or is_cut(index, classes)
+    # A free formula can bend a valley between natural groups shut, so the rows are asked too.
+    return is_cut(index, classes) and touch(columns, classes)

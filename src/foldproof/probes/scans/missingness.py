@@ -4,23 +4,23 @@ import numpy as np
 import pandas as pd
 
 from foldproof.probes.scans.columns import Column, Scanned
-from foldproof.probes.scans.folds import Sample, draw_sample
+from foldproof.probes.scans.folds import Sample
 from foldproof.record.observations import Missingness
 
 INFORMATIVE_AUC = 0.65
 # Standard errors above an AUC of one half.
 BEYOND_CHANCE = 4.0
 FEWEST_ROWS = 10
-MOST_ARMS = 20
+MOST_ARMS, SIFTED = 20, 200
 MOST_COLUMNS = 300
 RIDGE = 5.0
 
 
-def missingness(data: Scanned, kind: str, copies: np.ndarray) -> Missingness:
+def missingness(data: Scanned, sample: Sample) -> Missingness:
     gappy = [c for c in data.columns if 0 < np.isnan(c.values).sum() < len(c.values)]
     if not gappy:
         return Missingness("auc", 0.5, False)
-    score, columns = _predictive(gappy, draw_sample(data, kind, copies))
+    score, columns = _predictive(gappy, sample)
     return Missingness("auc", score, bool(columns), columns, _by_design(gappy, data))
 
 
@@ -70,20 +70,24 @@ def _ridge(gaps: np.ndarray, targets: np.ndarray, new: np.ndarray) -> np.ndarray
 
 def _by_design(gappy: list[Column], data: Scanned) -> dict[str, str]:
     """Columns that are missing in every row of some levels of another, and in no other row."""
-    glance = data.glance
-    arms = [(c, c.take(glance)) for c in data.columns]
-    arms = [(arm, few) for arm, few in arms if 2 <= len(few.levels) <= MOST_ARMS]
-    found = {}
+    arms = [c for c in data.columns if 2 <= len(c.take(data.glance).levels) <= MOST_ARMS]
+    found: dict[str, str] = {}
+    if not arms:
+        return found
+    sifted = data.shuffled[:SIFTED]
+    few = np.array([arm.values[sifted] for arm in arms])
     for column in gappy:
         gaps = np.isnan(column.values)
         if min(gaps.sum(), (~gaps).sum()) < FEWEST_ROWS:
             continue
-        glanced = gaps[glance]
-        for arm, few in arms:
-            if arm is column or (few.values[~glanced] == few.values[glanced.argmax()]).any():
-                continue
+        # In nearly every other column, a row with a gap shares its level with a filled row.
+        possible, filled = np.arange(len(arms)), few[:, ~gaps[sifted]]
+        for row in np.flatnonzero(gaps)[:FEWEST_ROWS]:
+            at = np.array([arms[j].values[row] for j in possible])
+            possible = possible[~np.isnan(at) & ~(filled[possible] == at[:, None]).any(axis=1)]
+        for arm in (arms[j] for j in possible):
             levels = arm.take(gaps).levels
-            if len(levels) and np.array_equal(np.isin(arm.values, levels), gaps):
+            if np.array_equal(np.isin(arm.values, levels), gaps):
                 found[column.name] = f"{arm.name}={', '.join(map(arm.label, levels))}"
                 break
     return found
