@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from foldproof.tracing.interpreter import Interpreter
-from foldproof.tracing.producer import Options, Runs
+from foldproof.tracing.runs import Options, Runs
 from foldproof.tracing.script import read_script
 
 START = """\

@@ -10,7 +10,8 @@ import pytest
 
 from foldproof.audit.judge import judge
 from foldproof.tracing.interpreter import Interpreter
-from foldproof.tracing.producer import Options, trace_script
+from foldproof.tracing.producer import trace_script
+from foldproof.tracing.runs import Options
 from foldproof.tracing.script import read_script
 
 CASES = Path(__file__).parents[2] / "audits" / "cases" / "scripts"

@@ -1,8 +1,8 @@
 import pytest
 
-from foldproof.tracing import producer
+from foldproof.tracing import runs
 from foldproof.tracing.deadline import Deadline
-from foldproof.tracing.scores import Scores
+from foldproof.tracing.links import Links
 
 POOLED = """
     from joblib import Parallel, delayed
@@ -26,20 +26,15 @@ POOLED = """
 
 
 @pytest.mark.parametrize(("side", "rules"), [("train", set()), ("test", {"tuning-on-evaluation"})])
-def test_each_pooled_fold_answers_for_its_own_threshold(traced, monkeypatch, side, rules):
-    pairs, serves = [], Scores._serves
-    monkeypatch.setattr(Scores, "_serves", lambda *args: pairs.append(1) or serves(*args))
+def test_each_pooled_fold_answers_for_its_own_threshold(traced, side, rules):
     result = traced(POOLED.format(side=side, resamples=60))
     assert {rule for rule, _ in result.errors} == rules
     assert not result.doubts
-    if not rules:
-        # Scores are not tried against one another in pairs.
-        assert len(pairs) <= 3 * 60
 
 
 def test_an_analysis_that_runs_out_of_time_is_unverified(traced, monkeypatch, clean_ending):
     limits = iter([60, 0])
-    monkeypatch.setattr(producer, "Deadline", lambda _: Deadline(next(limits)))
+    monkeypatch.setattr(runs, "Deadline", lambda _: Deadline(next(limits)))
     result = traced('df = pd.read_csv("cohort.csv")\n' + clean_ending)
     assert result.audit.exit_code == 3
     assert "the analysis was stopped" in result.doubts
@@ -77,3 +72,25 @@ def test_the_best_of_several_seeds_is_a_choice(traced):
         print(found, max(found))
     """)
     assert [rule for rule, _ in result.errors] == ["tuning-on-evaluation"]
+
+
+@pytest.mark.parametrize("step", ["best = max(best, found)", "if found > best: best = found"])
+def test_a_best_so_far_keeps_only_its_last_rounds_in_mind(traced, monkeypatch, step):
+    sizes, gather = [], Links._gather
+
+    def measured(*args):
+        sizes.append(len(links := gather(*args)))
+        return links
+
+    monkeypatch.setattr(Links, "_gather", measured)
+    result = traced(f"""
+        train, test = train_test_split(pd.read_csv("cohort.csv"), random_state=0)
+        best = 0
+        for n in range(1, 21):
+            model = LogisticRegression(C=n).fit(train[["age"]], train.event)
+            found = n + model.score(test[["age"]], test.event)
+            {step}
+        print(best)
+    """)
+    assert [rule for rule, _ in result.errors] == ["tuning-on-evaluation"]
+    assert max(sizes) < 10

@@ -153,12 +153,32 @@ def test_the_time_limit(traced):
             "class Cox:\n    fit = staticmethod(len)\n    predict_hazard = None\nCox().fit(df)",
             "not yet understood (Cox)",
         ),
+        (
+            "class Cox:\n    fit = dict\n    predict_hazard = None\nCox().fit(df=df)",
+            "not yet understood (Cox)",
+        ),
+        (
+            "import os\nif not os.fork():\n    LogisticRegression().fit(df[['age']], df.event)\n"
+            "    os._exit(0)\nos.wait()",
+            "another thread or process",
+        ),
     ],
 )
 def test_what_was_not_seen_is_no_pass(traced, source, cause):
     result = traced(READ + source)
     assert result.audit.exit_code == 3
     assert cause in result.doubts
+
+
+def test_a_fault_in_the_analysis_is_no_pass(traced, clean_ending, monkeypatch):
+    monkeypatch.setattr("foldproof.tracing.producer.Choices", None)
+    assert "the analysis failed (TypeError)" in traced(READ + clean_ending).doubts
+
+
+def test_a_statistic_that_goes_through_a_file_is_followed(traced, clean_ending):
+    saved = "df[['age']].describe().to_csv('summary.csv')\n"
+    used = "df['age'] -= pd.read_csv('summary.csv', index_col=0).age['mean']\n"
+    assert traced(READ + saved + used + clean_ending).errors == [("preprocessing-not-nested", 6)]
 
 
 def test_input_that_varies_by_itself_is_not_called_a_leak(traced, clean_ending):

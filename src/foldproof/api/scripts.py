@@ -12,7 +12,8 @@ from foldproof.audit.waivers import waiver_problems
 from foldproof.errors import InputError, Problem
 from foldproof.spec.loading import load_protocol
 from foldproof.tracing.interpreter import Interpreter
-from foldproof.tracing.producer import Options, trace_script
+from foldproof.tracing.producer import trace_script
+from foldproof.tracing.runs import Options
 from foldproof.tracing.script import read_script
 
 

@@ -63,6 +63,9 @@ class Record:
     lineage: dict[str, tuple[str, ...]] = field(default_factory=dict)
     steps: dict[str, Step] = field(default_factory=dict)
     replays: list[Replay] = field(default_factory=list)
+    # A script's validation scores that it shows as hold-out figures, and the replays of their rows.
+    interim_scores: list[str] = field(default_factory=list)
+    interim_replays: list[Replay] = field(default_factory=list)
     contract: Contract | None = None
     duplicates: Duplicates | None = None
     generated: Generated | None = None

@@ -1,1 +1,12 @@
-"""Runs someone else's script and records what it does."""
+"""Runs someone else's script and records what it does. `producer.trace_script` is the way in.
+
+`agent/` runs in the script's interpreter and writes events. The rest reads them, in this order:
+
+- Running: `script` reads the source, `runs` plans each run, `interpreter` starts the agent, and
+  `events` reads back its graph of computations (nodes) and of row selections (cuts).
+- Understanding: `table` gives each source row one position, `links` finds the fits, predictions
+  and scores behind each node, and `outcomes` finds y. `scores`, `choices` and `roles` tell what
+  was scored, what was compared and what each score is for. `steps` writes that as a record.
+- Replaying: `scenes` picks the splits and `properties` the edits. `replaying` makes them,
+  `comparing` tells what moved, `blaming` finds the line and `witnesses` words the evidence.
+"""

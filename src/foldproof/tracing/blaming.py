@@ -1,7 +1,7 @@
 """Finds the earliest statement, feeding a model, at which two replays part."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,11 @@ from foldproof.tracing.table import SourceTable
 
 # Statistics that mostly stay put when some rows change.
 STEADY = ("mode", "median", "nanmedian", "quantile", "percentile", "value_counts")
-SPREADS = ("var", "std", "nanvar", "nanstd", "corr", "corrcoef")
+# Statistics by which columns are thinned out, with no outcome.
+SPREADS = (
+    *("var", "std", "nanvar", "nanstd", "cov", "corr", "corrcoef", "corrwith", "pearsonr"),
+    *("spearmanr", "variance_inflation_factor"),
+)
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,6 @@ class Route:
     """What a value does on its way to a model."""
 
     picks: bool = False
-    sets: bool = False
     fills: bool = False
     decided: bool = False
 
@@ -65,7 +68,7 @@ class Blame:
             starts, lambda n: self.links.is_open(n) and self.differs(n) is not False
         )
         found = [*filter(suspect, connected)] or [*filter(suspect, self.links.slice(*starts))]
-        return min(found, key=lambda node: node.id, default=None)
+        return _earliest(found)
 
     def routes(self, starts: list[Node]) -> Iterator[tuple[Node, Route]]:
         waiting = [(node, Route()) for node in starts]
@@ -80,7 +83,6 @@ class Blame:
                 filling = node["fill"] and (position or self._fills_itself(node))
                 onward = Route(
                     route.picks or picks(node, position),
-                    route.sets or bool(node["settings"]),
                     route.fills or bool(filling),
                     route.decided or bool(node["decision"]),
                 )
@@ -95,12 +97,13 @@ class Blame:
             return not node["unfilled"]
         return _same(node["unfilled"][self.side], other["unfilled"][self.side])
 
-    def route(self, starts: list[Node], culprit: Node) -> Route:
+    def route(self, starts: list[Node], culprit: Node | None) -> Route:
+        if culprit is None:
+            return Route()
         found = [route for node, route in self.routes(starts) if node is culprit]
         kinds = [kind for kind, _ in culprit["parts"] or ()] if culprit["step"] == "prepare" else []
         return Route(
             any(route.picks for route in found) or "select" in kinds,
-            any(route.sets for route in found),
             bool(culprit["fill"] and self._fills_itself(culprit))
             or "impute" in kinds
             or (bool(found) and all(r.fills for r in found)),
@@ -128,7 +131,7 @@ class Blame:
             for node, route in self.routes(starts)
             if route.picks and route.decided and node.name in SPREADS and self.touches(node["over"])
         ]
-        return min(filter(self.differs, found), key=lambda node: node.id, default=None)
+        return _earliest(filter(self.differs, found))
 
     def behind_fill(self, starts: list[Node]) -> Node | None:
         """A mode or a median of the changed rows that fills gaps, though it stayed put."""
@@ -141,12 +144,16 @@ class Blame:
             and self.touches(node["over"])
             and self.differs(node)
         ]
-        return min(found, key=lambda node: node.id, default=None)
+        return _earliest(found)
 
     def moved_fill(self, starts: list[Node]) -> Node | None:
         """The first fill whose values moved while the column that it fills did not."""
         fills = (node for node in self.links.slice(*starts) if node["fill"] and self.differs(node))
-        return min(filter(self._fills_itself, fills), key=lambda node: node.id, default=None)
+        return _earliest(filter(self._fills_itself, fills))
+
+
+def _earliest(nodes: Iterable[Node]) -> Node | None:
+    return min(nodes, key=lambda node: node.id, default=None)
 
 
 def _same(first: float, second: float) -> bool:

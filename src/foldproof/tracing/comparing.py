@@ -21,6 +21,8 @@ class Movement:
     settings: bool = False
     # Only some rows of a large table were compared.
     sampled: bool = False
+    # The values are not the same throughout, and were not kept to be compared.
+    unmeasured: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.values or self.columns or self.settings)
@@ -34,7 +36,11 @@ def movement(old: Node, new: Node, table: SourceTable, rows: np.ndarray | None =
         before, after = old["inner"], new["inner"]
     else:
         moved.columns = old["data"]["layout"] != new["data"]["layout"]
-    if not before or not after or moved.columns:
+    if moved.columns:
+        return moved
+    if not before or not after:
+        content = old["data"]["content"]
+        moved.unmeasured = content is None or content != new["data"]["content"]
         return moved
     if before["cells"].shape[1] != after["cells"].shape[1]:
         moved.columns = True

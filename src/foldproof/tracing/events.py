@@ -91,11 +91,12 @@ class Events:
         return self["end"][-1] if self["end"] else {"status": "died"}
 
     def steps(self, kind: str) -> list[Node]:
-        return sorted((n for n in self.nodes.values() if n["step"] == kind), key=lambda n: n.id)
+        return [node for node in self.in_order if node["step"] == kind]
 
     @cached_property
-    def cuts(self) -> list[Cut]:
-        return [item for item in self.items.values() if isinstance(item, Cut)]
+    def in_order(self) -> list[Node]:
+        """The nodes as they were computed, which is not the order in which they are written."""
+        return sorted(self.nodes.values(), key=lambda node: node.id)
 
     def _decode(self, value: dict[str, Any]) -> Any:
         if "@id" in value:
@@ -119,3 +120,11 @@ class Events:
             self._names.append(frozenset(fields["names"]))
         else:
             self._others[event].append(fields)
+
+
+def at(place: Location | None) -> str:
+    """A place as the end of a sentence."""
+    if place is None:
+        return ""
+    separator = f" cell {place.cell} line " if place.cell else ":"
+    return f" at {place.file}{separator}{place.line}"

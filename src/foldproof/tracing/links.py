@@ -31,9 +31,11 @@ class Links:
         # Masks that filter or split the rows. The properties start after those.
         self.masks = {cut["digest"] for cut in cuts if cut["digest"] is not None}
         self._behind: dict[Node, frozenset[Link]] = {}
+        # For a best-so-far comparison, the last one at its place that has a part in it.
+        self.follows: dict[Node, Node] = {}
         uses = Counter(parent for node in events.nodes.values() for parent in node.parents)
         # A list that grows is a chain of nodes used once. A set for each would be quadratic.
-        for node in deadline.within(sorted(events.nodes.values(), key=lambda node: node.id)):
+        for node in deadline.within(events.in_order):
             if uses[node] > 1 or not self._passes_on(node):
                 self.behind(node)
 
@@ -85,12 +87,23 @@ class Links:
         if node["settings"]:
             links = frozenset(link._replace(sets=True) for link in links)
         if node["decision"]:
+            links = self._without_earlier_rounds(node, links)
             links = frozenset(k if k.decision else k._replace(decision=node) for k in links)
         if node["end"] or (node["decision"] and node.name not in SORTS):
             links = frozenset(
                 k._replace(narrowed=True) if k.decision and not k.narrowed else k for k in links
             )
         return links
+
+    def _without_earlier_rounds(self, node: Node, links: frozenset[Link]) -> frozenset[Link]:
+        """The last round of a contest stands for the one before, or the sets would be quadratic."""
+        rounds = [k.decision for k in links if k.decision and k.decision.site == node.site]
+        if not rounds:
+            return links
+        last = self.follows[node] = max(rounds, key=lambda decision: decision.id)
+        if (before := self.follows.get(last)) is None:
+            return links
+        return frozenset(k for k in links if k.decision is not before or k.step["step"] != "score")
 
 
 def picks(node: Node, position: int) -> bool:

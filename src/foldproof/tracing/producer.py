@@ -1,15 +1,10 @@
 """Traces a script: one observed run, the replays, the scans, and the record of them all."""
 
-import itertools
-import os
-import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
@@ -19,79 +14,21 @@ from foldproof.probes.scans import find_duplicates, scan
 from foldproof.record.observations import Replay, RowFacts
 from foldproof.record.record import Provenance, Record
 from foldproof.spec.study import Protocol
-from foldproof.tracing.deadline import Deadline, Overdue
-from foldproof.tracing.events import Events
+from foldproof.tracing.choices import Choices
+from foldproof.tracing.deadline import Overdue
+from foldproof.tracing.events import Events, at
 from foldproof.tracing.interpreter import Interpreter
 from foldproof.tracing.links import Links
 from foldproof.tracing.outcomes import Outcome, infer_outcome, stated_outcome
 from foldproof.tracing.properties import PROPERTIES, Known, Properties
-from foldproof.tracing.replaying import Replayer, at
+from foldproof.tracing.replaying import Replayer
+from foldproof.tracing.roles import assign_roles
+from foldproof.tracing.runs import Options, Runs
 from foldproof.tracing.scenes import MOST_SCENES, pick_scenes
-from foldproof.tracing.scores import Scores
-from foldproof.tracing.script import Script, preloadable
+from foldproof.tracing.scores import Score, Scores
+from foldproof.tracing.script import Script
 from foldproof.tracing.steps import Steps
 from foldproof.tracing.table import SourceTable
-
-
-@dataclass
-class Options:
-    args: Sequence[str] = ()
-    group: str | None = None
-    time: str | None = None
-    outcome: str | None = None
-    protocol: Protocol | None = None
-    paths: Mapping[str, str | Path] = field(default_factory=dict)
-    # Seconds for the first run, and as many again for its analysis and all the replays.
-    timeout: float = 3600
-
-
-class Runs:
-    """The first run and its replays, which share a seed and a tape."""
-
-    def __init__(self, script: Script, options: Options, interpreter: Interpreter, folder: Path):
-        self.interpreter, self.folder, self._numbers = interpreter, folder, itertools.count()
-        self.unconfined = False
-        (folder / "earlier").mkdir()
-        self.plan: dict[str, Any] = {
-            "script": str(script.path),
-            "cells": script.cells,
-            "notebook": script.is_notebook,
-            "args": list(options.args),
-            # Jupyter starts a notebook in its own folder.
-            "cwd": str(script.path.parent.resolve() if script.is_notebook else Path.cwd()),
-            "home": str(script.path.resolve().parent),
-            "paths": [(old, os.path.abspath(new)) for old, new in options.paths.items()],
-            "seed": secrets.randbits(32),
-            "tape": str(folder / "tape"),
-            "earlier": str(folder / "earlier"),
-            "preload": script.leading_imports(),
-        }
-        self.deadline = Deadline(options.timeout)
-        self.first = self._run({}, {})
-        self.deadline = Deadline(options.timeout)
-        loaded = preloadable(self.first.ending.get("modules", []))
-        self.plan["preload"] = [
-            n for n in loaded if n.count(".") < 2 and "._" not in n and not script.is_local(n)
-        ]
-
-    def replay(self, plan: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
-        events = self._run({"replay": plan}, arrays)
-        self.unconfined |= any(not event["kernel"] for event in events["confined"])
-        return events
-
-    def _run(self, more: dict[str, Any], arrays: dict[str, np.ndarray]) -> Events:
-        folder = self.folder / str(next(self._numbers))
-        folder.mkdir()
-        for name, array in arrays.items():
-            np.save(folder / f"{name}.npy", array)
-        left = self.deadline.left
-        in_time = left > 0 and self.interpreter.run(
-            self.plan | more | {"folder": str(folder)}, left
-        )
-        events = Events(folder)
-        if not in_time:
-            events["end"].append({**events.ending, "status": "timed out"})
-        return events
 
 
 def trace_script(script: Script, options: Options, interpreter: Interpreter) -> Record:
@@ -110,18 +47,27 @@ def trace_script(script: Script, options: Options, interpreter: Interpreter) -> 
             _fill(record, runs, options)
         except Overdue:
             cause = f"the analysis was stopped after {options.timeout:g} s; raise --timeout"
-            record.undecided.setdefault("*", cause)
-            record.notes.append(cause)
+            _doubt(record, cause)
+        except InputError:
+            raise
+        except Exception as error:
+            # The error's text could quote a cell.
+            _doubt(record, f"the analysis failed ({type(error).__name__})")
     if runs.unconfined:
         record.notes.append("this system has no write restriction to back the replays' own guard")
     return record
+
+
+def _doubt(record: Record, cause: str) -> None:
+    record.undecided.setdefault("*", cause)
+    record.notes.append(cause)
 
 
 def _say_what_was_not_seen(record: Record, events: Events, options: Options) -> None:
     ending, causes = events.ending, []
     if ending["status"] == "failed":
         missing = f" ({ending['missing']})" if ending["missing"] else ""
-        causes.append(f"the script stopped with {ending['error']}{missing}{at(ending)}")
+        causes.append(f"the script stopped with {ending['error']}{missing}{at(ending['place'])}")
         if ending["missing"]:
             option = "--map-path" if ending["error"] == "FileNotFoundError" else "--python"
             causes[-1] += f"; {option} may help"
@@ -129,15 +75,21 @@ def _say_what_was_not_seen(record: Record, events: Events, options: Options) -> 
         causes.append(f"the script was stopped after {options.timeout:g} s; raise --timeout")
     elif ending["status"] == "died":
         causes.append("the interpreter died before the script ended")
-    causes += [f"a model{at(event)} was fitted {event['what']}" for event in events["unseen"]]
-    causes += [f"no fit was observed for the model used{at(event)}" for event in events["unfitted"]]
     causes += [
-        f"the call{at(event)} could not be followed" for event in events["fault"] if event["vital"]
+        f"a model{at(event['place'])} was fitted {event['what']}" for event in events["unseen"]
     ]
-    if causes:
-        record.undecided["*"] = causes[0]
-        record.notes += dict.fromkeys(causes)
-    lesser = [at(event) for event in events["fault"] if not event["vital"]]
+    causes += [
+        f"no fit was observed for the model used{at(event['place'])}"
+        for event in events["unfitted"]
+    ]
+    causes += [
+        f"the call{at(event['place'])} could not be followed"
+        for event in events["fault"]
+        if event["vital"]
+    ]
+    for cause in dict.fromkeys(causes):
+        _doubt(record, cause)
+    lesser = [at(event["place"]) for event in events["fault"] if not event["vital"]]
     record.notes += [f"the expression{place} could not be followed" for place in lesser[:5]]
 
 
@@ -162,19 +114,27 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
     scores = Scores(events, table, Links(events, table, runs.deadline))
     outcome = stated or _main_outcome(scores)
     record.target = outcome.target if outcome else None
-    steps = Steps(scores, outcome)
-    record.steps = steps.steps
+    choices = Choices(scores)
+    assign_roles(scores, choices)
+    steps = Steps(scores, choices.winners(), outcome)
+    record.steps, record.interim_scores = steps.steps, steps.interim
     _check_sources(record, scores)
     known = Known(group, time, record.rows.times, _banned(options.protocol), steps.is_one_class)
-    scenes = pick_scenes(scores, stated)
-    for scene in scenes[:MOST_SCENES]:
-        record.replays += Properties(Replayer(scene, scores, runs.replay), known).test()
-    if len(scenes) > MOST_SCENES:
-        reason = f"only {MOST_SCENES} of {len(scenes)} ways of preparing the data were replayed"
-        record.replays += [Replay(name, "unverified", reason) for name in PROPERTIES[:3]]
-    if not scenes:
-        reason = "no final score has rows that were held out throughout"
-        record.replays = [Replay(name, "not-applicable", reason) for name in PROPERTIES]
+
+    def replays(among: list[Score]) -> Iterator[Replay]:
+        scenes = pick_scenes(scores, among, stated)
+        for scene in scenes[:MOST_SCENES]:
+            yield from Properties(Replayer(scene, scores, runs.replay), known).test()
+        if len(scenes) > MOST_SCENES:
+            reason = f"only {MOST_SCENES} of {len(scenes)} ways of preparing the data were replayed"
+            yield from (Replay(name, "unverified", reason) for name in PROPERTIES[:3])
+        if not scenes:
+            reason = "no final score has rows that were held out throughout"
+            yield from (Replay(name, "not-applicable", reason) for name in PROPERTIES)
+
+    record.replays += replays([s for s in scores.all if s.role in ("evaluation", "optimism")])
+    if interim := [score for score in scores.all if score.interim]:
+        record.interim_replays += replays(interim)
     _scan(record, table, outcome)
 
 
@@ -195,7 +155,7 @@ def _check_sources(record: Record, scores: Scores) -> None:
         if all(cut and len(cut.distinct) for cut in cuts):
             trained, scored = (table.source_of(cut.distinct[0]) for cut in cuts)
             if trained["first"] != scored["first"] and (trained["built"] or scored["built"]):
-                place = at({"place": score.fit.place})
+                place = at(score.fit.place)
                 cause = f"the rows of the model{place} could not be traced to a file"
                 record.undecided.setdefault("*", cause)
     if any(source["built"] and source["first"] in table.ids for source in table.sources):

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from foldproof.record.observations import Counterexample, Property, Replay
-from foldproof.record.steps import Location
-from foldproof.tracing.blaming import SPREADS, STEADY, Blame, Route
-from foldproof.tracing.comparing import Movement, movement
+from foldproof.text import counted
+from foldproof.tracing.blaming import SPREADS, STEADY, Route
+from foldproof.tracing.comparing import Movement
 from foldproof.tracing.events import Cut, Events, Node
-from foldproof.tracing.replaying import Edit, Replayer, Undecided, why_incomplete
+from foldproof.tracing.replaying import Replayer, Undecided
 from foldproof.tracing.scores import Score
+from foldproof.tracing.witnesses import pushing, witness
 
 PROPERTIES: tuple[Property, ...] = (
     *("held-out-outcomes", "held-out-predictors", "other-rows", "any-outcomes", "dropped-columns"),
@@ -40,52 +41,38 @@ class Properties:
         self.scene, self.table, self.links = replayer.scene, replayer.table, replayer.links
         self.outcome = frozenset(self.scene.outcome.columns if self.scene.outcome else ())
         self.slice = list(self.links.slice(*self.scene.inputs))
-        self.custom = any(score.fit["custom"] for score in self.scene.scores)
         self._pushed: Events | None = None
         self._found: list[Counterexample] = []
 
     def test(self) -> Iterator[Replay]:
         tests = (self.outcomes, self.predictors, self.other_rows, self.imputation, self.banned)
         for name, test in zip(PROPERTIES, tests, strict=True):
-            try:
-                # A line that uses outcomes mostly uses predictors too. That is one leak.
-                places = {example.place for example in self._found}
-                found = list(test())
-                fresh = {(e.rule, e.place): e for e in found if e.place not in places}
-                self._found += fresh.values()
-                if found and not fresh:
-                    raise Inapplicable("what moved is reported under another property")
-                yield Replay(
-                    name,
-                    "violated" if fresh else "held",
-                    "",
-                    1,
-                    len(self.scene.held),
-                    [*fresh.values()],
-                )
-            except Inapplicable as reason:
-                yield Replay(name, "not-applicable", str(reason))
-            except Undecided as reason:
-                yield Replay(name, "unverified", str(reason))
-            except Exception as error:
-                # The error's text could quote a cell.
-                yield Replay(name, "unverified", f"the comparison failed ({type(error).__name__})")
+            yield self._result(name, test())
 
-    def _moves(self, edited: Events, node: Node, rows: np.ndarray | None = None) -> Movement:
-        """Against the first run, and then against an unchanged replay to be sure."""
-        if node.key not in edited.nodes:
-            raise Undecided(why_incomplete(edited))
-        new = edited.nodes[node.key]
-        if not self.custom and not movement(node, new, self.table, rows):
-            return Movement()
-        return movement(self.replayer.plain().nodes[node.key], new, self.table, rows)
-
-    def _blame(self, edited: Events, rows: np.ndarray, side: str) -> Blame:
-        return Blame(self.replayer.plain(), edited, self.links, self.table, rows, side)
-
-    def _starts(self, node: Node) -> list[Node]:
-        twin = self.replayer.plain().nodes[node.key]
-        return twin.parents if twin["step"] == "fit" else [twin["data"]["node"]]
+    def _result(self, name: Property, examples: Iterator[Counterexample]) -> Replay:
+        found: list[Counterexample] = []
+        result = Replay(name, "held", "", 1, len(self.scene.held))
+        try:
+            # One by one, so that what was found outlasts a later model's doubt.
+            for example in examples:
+                found.append(example)
+        except Inapplicable as reason:
+            result = Replay(name, "not-applicable", str(reason))
+        except Undecided as reason:
+            result = Replay(name, "unverified", str(reason))
+        except Exception as error:
+            # The error's text could quote a cell.
+            result = Replay(name, "unverified", f"the comparison failed ({type(error).__name__})")
+        # A line that uses outcomes mostly uses predictors too. That is one leak.
+        places = {example.place for example in self._found}
+        fresh = {(e.rule, e.place): e for e in found if e.place not in places}
+        result.counterexamples = list(fresh.values())
+        self._found += fresh.values()
+        if result.status == "held" and fresh:
+            result.status = "violated"
+        elif result.status == "held" and found:
+            return Replay(name, "not-applicable", "what moved is reported under another property")
+        return result
 
     def outcomes(self) -> Iterator[Counterexample]:
         if not self.scene.outcome:
@@ -96,7 +83,7 @@ class Properties:
         edited = self.replayer.run(edit)
         if not edited["edited"] and self.replayer.is_complete(edited):
             raise Undecided("no held-out outcome could be changed")
-        change = f"changing the outcome in {_rows(len(edit.ids))}"
+        change = f"changing the outcome in {counted(len(edit.ids), 'held-out row')}"
         for score in self.scene.scores:
             example = self._in_training(edited, score, change) or self._in_choice(
                 edited, score, change
@@ -106,21 +93,24 @@ class Properties:
                 yield example
 
     def _in_training(self, edited: Events, score: Score, change: str) -> Counterexample | None:
-        if not (moved := self._moves(edited, score.fit)):
+        if not (moved := self.replayer.moves(edited, score.fit)):
             return None
-        blame, starts = self._blame(edited, self.scene.held, "training"), self._starts(score.fit)
+        blame, starts = (
+            self.replayer.blame(edited, self.scene.held, "training"),
+            self.replayer.starts(score.fit),
+        )
         culprit = blame.culprit(starts, self.outcome)
-        route = blame.route(starts, culprit) if culprit else Route()
+        route = blame.route(starts, culprit)
         rule = "outcome-in-imputation" if route.fills else "outcome-in-predictors"
-        return _example(
+        return witness(
             _steered(moved, route) or rule, change, moved, "training", culprit, score.fit
         )
 
     def _in_choice(self, edited: Events, score: Score, change: str) -> Counterexample | None:
         if not any(node["decision"] and node.seen & self.outcome for node in self.slice):
             return None
-        blame = self._blame(edited, self.scene.held, "training")
-        if not (found := blame.behind_choice(self._starts(score.fit), self.outcome)):
+        blame = self.replayer.blame(edited, self.scene.held, "training")
+        if not (found := blame.behind_choice(self.replayer.starts(score.fit), self.outcome)):
             return None
         rule, what = (
             ("selection-not-nested", "predictors")
@@ -132,20 +122,24 @@ class Properties:
         )
 
     def _in_held_out(self, edited: Events, score: Score, change: str) -> Counterexample | None:
-        if not (moved := self._moves(edited, score.prediction, self.scene.held)):
+        if not (moved := self.replayer.moves(edited, score.prediction, self.scene.held)):
             return None
-        blame, starts = self._blame(edited, self.scene.held, "held"), self._starts(score.prediction)
+        blame, starts = (
+            self.replayer.blame(edited, self.scene.held, "held"),
+            self.replayer.starts(score.prediction),
+        )
         culprit = blame.culprit(starts, self.outcome)
         if culprit and self._is_history(score, culprit, moved):
             return None
-        fills = culprit is not None and blame.route(starts, culprit).fills
+        fills = blame.route(starts, culprit).fills
         if not culprit and any(kind == "impute" for kind, _ in score.fit["parts"]):
             # Inside a pipeline. The outcome itself would have moved in every row that changed.
             fills = len(moved.rows) < edited["edited"][0]["rows"] and not moved.sampled
         rule = "outcome-in-imputation" if fills else "outcome-in-predictors"
-        example = _example(rule, change, moved, "held-out predictor", culprit, score.fit)
+        example = witness(rule, change, moved, "held-out predictor", culprit, score.fit)
         if not culprit and not fills:
-            example.place = _chosen_at(score)
+            # Where the outcome was left among the predictors.
+            example.place = score.fit["data"]["picked"] or score.fit.place
         return example
 
     def _is_history(self, score: Score, culprit: Node, moved: Movement) -> bool:
@@ -158,56 +152,46 @@ class Properties:
             return False
         middle = at[len(at) // 2]
         edited = self.replayer.run(self.replayer.swap(order[middle:], keeping_shares=False))
-        return not self._moves(edited, score.prediction, order[: middle + 1])
+        return not self.replayer.moves(edited, score.prediction, order[: middle + 1])
 
-    def _push(self, columns: frozenset[str], rows: np.ndarray) -> Events:
-        for how in ("push", "nudge"):
-            edited = self.replayer.run(Edit(how, tuple(sorted(columns)), self.table.family(rows)))
-            if self.replayer.is_complete(edited) or edited.ending["status"] == "timed out":
-                break
-        return edited
-
-    def pushed(self) -> Events:
+    def _pushed_run(self) -> Events:
         if self.scene.resample:
             raise Inapplicable("a bootstrap need repeat only the steps that learn from outcomes")
         if self._pushed is None:
             columns = self.scene.seen - self.outcome - {self.known.group, self.known.time}
             # Noise drawn for a shuffled table is not in the order of its source.
             read = {c["name"] for s in self.table.sources if not s["drawn"] for c in s["columns"]}
-            self._pushed = self._push(columns & read or columns, self.replayer.changed)
+            self._pushed = self.replayer.push(columns & read or columns, self.replayer.changed)
         if not self._pushed["edited"] and self.replayer.is_complete(self._pushed):
             if not self.scene.seen:
                 raise Undecided("the predictors could not be traced to columns of the data")
             raise Inapplicable("the held-out rows have no predictor that can be changed")
         return self._pushed
 
-    def _pushing(self, edited: Events) -> str:
-        names = list(dict.fromkeys(event["column"] for event in edited["edited"]))
-        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-        return f"changing {', '.join(names[:3])}{more} in {_rows(len(self.replayer.changed))}"
-
     def predictors(self) -> Iterator[Counterexample]:
-        edited, rows = self.pushed(), self.replayer.changed
+        edited, rows = self._pushed_run(), self.replayer.changed
+        change = pushing(edited, len(rows))
         for score in self.scene.scores:
-            moved = self._moves(edited, score.fit)
+            moved = self.replayer.moves(edited, score.fit)
             if not moved and not self._draws_on(STEADY + SPREADS):
                 continue
-            blame, starts = self._blame(edited, rows, "training"), self._starts(score.fit)
+            blame, starts = (
+                self.replayer.blame(edited, rows, "training"),
+                self.replayer.starts(score.fit),
+            )
             if moved:
                 culprit = blame.culprit(starts)
-                route = blame.route(starts, culprit) if culprit else Route()
+                route = blame.route(starts, culprit)
                 rule = _steered(moved, route) or self._learning(
                     culprit, route, "preprocessing-not-nested"
                 )
-                example = _example(
-                    rule, self._pushing(edited), moved, "training", culprit, score.fit
-                )
+                example = witness(rule, change, moved, "training", culprit, score.fit)
             elif culprit := blame.behind_fill(starts):
-                witness = f"{self._pushing(edited)} changed the figures behind an imputed value"
-                example = Counterexample("preprocessing-not-nested", witness, culprit.place)
+                text = f"{change} changed the figures behind an imputed value"
+                example = Counterexample("preprocessing-not-nested", text, culprit.place)
             elif culprit := blame.behind_filter(starts):
-                witness = f"{self._pushing(edited)} changed the figures that chose the predictors"
-                example = Counterexample("selection-not-nested", witness, culprit.place)
+                text = f"{change} changed the figures that chose the predictors"
+                example = Counterexample("selection-not-nested", text, culprit.place)
             else:
                 continue
             example.rows_changed = len(rows)
@@ -226,22 +210,24 @@ class Properties:
         return "outcome-in-imputation" if route.fills and self.known.is_one_class(cut) else rule
 
     def other_rows(self) -> Iterator[Counterexample]:
-        edited, rows = self.pushed(), self.replayer.changed
+        edited, rows = self._pushed_run(), self.replayer.changed
+        change = pushing(edited, len(rows))
         for score in self.scene.scores:
-            if self._moves(edited, score.fit):
+            if self.replayer.moves(edited, score.fit):
                 continue
-            moved = self._moves(edited, score.prediction, self.replayer.unchanged)
+            moved = self.replayer.moves(edited, score.prediction, self.replayer.unchanged)
             if not moved and not self._draws_on(STEADY):
                 continue
-            blame, starts = self._blame(edited, rows, "unchanged"), self._starts(score.prediction)
+            blame, starts = (
+                self.replayer.blame(edited, rows, "unchanged"),
+                self.replayer.starts(score.prediction),
+            )
             culprit = blame.culprit(starts) if moved else blame.behind_fill(starts)
             if self._is_local(culprit) if culprit else not moved:
                 continue
-            route = blame.route(starts, culprit) if culprit else Route()
+            route = blame.route(starts, culprit)
             rule = self._learning(culprit, route, "preprocessing-refitted")
-            example = _example(
-                rule, self._pushing(edited), moved, "other held-out", culprit, score.prediction
-            )
+            example = witness(rule, change, moved, "other held-out", culprit, score.prediction)
             example.rows_changed = len(rows)
             yield example
 
@@ -262,16 +248,14 @@ class Properties:
         edit = self.replayer.swap(self.replayer.training)
         edited = self.replayer.run(edit)
         for score in self.scene.scores:
-            if not (moved := self._moves(edited, score.fit)):
+            if not (moved := self.replayer.moves(edited, score.fit)):
                 continue
-            blame = self._blame(edited, self.replayer.training, "training")
-            starts = self._starts(score.fit)
+            blame = self.replayer.blame(edited, self.replayer.training, "training")
+            starts = self.replayer.starts(score.fit)
             if (fill := blame.moved_fill(starts)) and not fill.seen <= self.outcome:
                 change = f"changing the outcome in {len(edit.ids):,} training rows"
                 culprit = blame.culprit([fill], self.outcome)
-                example = _example(
-                    "outcome-in-imputation", change, moved, "training", culprit, fill
-                )
+                example = witness("outcome-in-imputation", change, moved, "training", culprit, fill)
                 example.outcomes = example.training_only = True
                 yield example
 
@@ -279,15 +263,11 @@ class Properties:
         columns = self.scene.seen.intersection(self.known.banned)
         if not columns:
             raise Inapplicable("no banned column has a part in the model's input")
-        edited = self._push(columns, self.replayer.training)
+        edited = self.replayer.push(columns, self.replayer.training)
         for score in self.scene.scores:
-            if moved := self._moves(edited, score.fit):
+            if moved := self.replayer.moves(edited, score.fit):
                 change = f"changing {', '.join(sorted(columns))}"
-                yield _example("forbidden-predictor", change, moved, "training", None, score.fit)
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} held-out row" + "s" * (count != 1)
+                yield witness("forbidden-predictor", change, moved, "training", None, score.fit)
 
 
 def _steered(moved: Movement, route: Route) -> str | None:
@@ -296,22 +276,3 @@ def _steered(moved: Movement, route: Route) -> str | None:
     return (
         "tuning-on-evaluation" if moved.settings and not (moved.values or moved.columns) else None
     )
-
-
-def _chosen_at(score: Score) -> Location:
-    """Where the outcome was left among the predictors."""
-    return score.fit["data"]["picked"] or score.fit.place
-
-
-def _example(
-    rule: str, change: str, moved: Movement, whose: str, culprit: Node | None, fallback: Node
-) -> Counterexample:
-    if moved.values:
-        effect = f"{moved.values:,} {whose} value" + "s" * (moved.values != 1)
-        effect = f"at least {effect}" if moved.sampled else effect
-    elif moved.columns or moved.settings:
-        effect = "which columns the model gets" if moved.columns else "the model's settings"
-    else:
-        effect = "the figures behind an imputed value"
-    place = (culprit or fallback).place
-    return Counterexample(rule, f"{change} changed {effect}", place, values_moved=moved.values)

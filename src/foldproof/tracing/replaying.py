@@ -1,4 +1,4 @@
-"""Runs a scene again, with an edit or without one."""
+"""Runs a scene again, with an edit or without one, and tells what moved."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldproof.tracing.comparing import movement
-from foldproof.tracing.events import Events
+from foldproof.tracing.blaming import Blame
+from foldproof.tracing.comparing import Movement, movement
+from foldproof.tracing.events import Events, Node, at
 from foldproof.tracing.scenes import Scene, training_rows
 from foldproof.tracing.scores import Scores
 
 # Takes a replay's plan and its named arrays of row ids.
 Launch = Callable[[dict[str, Any], dict[str, np.ndarray]], Events]
+# What the agent gives for a pipeline whose steps it could not run by themselves.
+UNSEEN: dict[str, Any] = {}
 NONE = np.empty(0, dtype=int)
 
 
@@ -71,9 +74,40 @@ class Replayer:
         if not self.is_complete(events):
             raise Undecided(f"even unchanged, {why_incomplete(events)}")
         for node in self.scene.watched:
-            if movement(node, events.nodes[node.key], self.table):
+            moved = movement(node, events.nodes[node.key], self.table)
+            if moved or moved.unmeasured:
                 raise Undecided("the model's input differs between two unchanged runs")
         return events
+
+    def moves(self, edited: Events, node: Node, rows: np.ndarray | None = None) -> Movement:
+        """Against the first run, and then against an unchanged replay to be sure."""
+        if node.key not in edited.nodes:
+            raise Undecided(why_incomplete(edited))
+        new = edited.nodes[node.key]
+        moved = movement(node, new, self.table, rows)
+        # Only replays look inside a pipeline of the user's own steps.
+        if moved or moved.unmeasured or any(score.fit["custom"] for score in self.scene.scores):
+            old = self.plain().nodes[node.key]
+            moved = movement(old, new, self.table, rows)
+            if not moved and (moved.unmeasured or UNSEEN in (old["inner"], new["inner"])):
+                raise Undecided(f"the input of the model{at(node.place)} could not be compared")
+        return moved
+
+    def blame(self, edited: Events, rows: np.ndarray, side: str) -> Blame:
+        return Blame(self.plain(), edited, self.links, self.table, rows, side)
+
+    def starts(self, node: Node) -> list[Node]:
+        """What a fit or a prediction was made from, in the unchanged replay."""
+        twin = self.plain().nodes[node.key]
+        return twin.parents if twin["step"] == "fit" else [twin["data"]["node"]]
+
+    def push(self, columns: frozenset[str], rows: np.ndarray) -> Events:
+        """Move values past their extremes or, if the script cannot take that, within them."""
+        for how in ("push", "nudge"):
+            edited = self.run(Edit(how, tuple(sorted(columns)), self.table.family(rows)))
+            if self.is_complete(edited) or edited.ending["status"] == "timed out":
+                break
+        return edited
 
     def swap(self, rows: np.ndarray, *, keeping_shares: bool = True) -> Edit:
         """Give rows other outcomes: one another's if possible, so that no total or median moves."""
@@ -111,14 +145,7 @@ def why_incomplete(events: Events) -> str:
         return "the interpreter died"
     if ending["status"] != "failed":
         return "the script took another path, and did not reach the same fit"
+    place = at(ending["place"])
     if events["refused"] and ending["error"] not in ("ValueError", "KeyError", "IndexError"):
-        return f"the script needs {events['refused'][-1]['what']}{at(ending)}, which replays refuse"
-    return f"the script stopped with {ending['error']}{at(ending)}"
-
-
-def at(event: dict[str, Any]) -> str:
-    if not (place := event.get("place")):
-        return ""
-    return (
-        f" at {place.file}" + (f" cell {place.cell} line " if place.cell else ":") + str(place.line)
-    )
+        return f"the script needs {events['refused'][-1]['what']}{place}, which replays refuse"
+    return f"the script stopped with {ending['error']}{place}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from foldproof.tracing.events import Node, ancestry
+from foldproof.tracing.events import Node
 from foldproof.tracing.outcomes import Outcome, infer_outcome
 from foldproof.tracing.scores import Score, Scores
 
@@ -36,13 +36,13 @@ class Scene:
         return frozenset().union(*(node.seen for node in self.inputs))
 
 
-def pick_scenes(scores: Scores, stated: Outcome | None) -> list[Scene]:
+def pick_scenes(scores: Scores, among: list[Score], stated: Outcome | None) -> list[Scene]:
     scenes: dict[object, Scene] = {}
     covered: list[set[object]] = []
     outcomes: dict[object, Outcome | None] = {}
     done = set()
     # The widest score of a prediction goes first, so that a subgroup adds nothing.
-    ordered = sorted(scores.all, key=lambda s: (s.prediction.id, -s.scored.bit_count()))
+    ordered = sorted(among, key=lambda s: (s.prediction.id, -s.scored.bit_count()))
     for score in scores.within(ordered):
         if score.prediction in done or not _can_replay(score):
             continue
@@ -75,8 +75,7 @@ def _can_replay(score: Score) -> bool:
     cut = score.fit["data"]["cut"]
     if score.role == "optimism":
         return bool(cut and score.scored & ~score.trained)
-    if score.role != "evaluation" or not score.is_held_out or not cut:
+    if not score.is_held_out or not cut:
         return False
     # Rows resampled before the split would come out in another number. The record shows that leak.
-    shared = set(ancestry([cut])) & set(ancestry([score.prediction["data"]["cut"]]))
-    return not any(one["sampler"] for one in shared)
+    return not any(one["sampler"] for one in score.before_split)

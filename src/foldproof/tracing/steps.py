@@ -18,7 +18,7 @@ LEAST_REBALANCING = 0.04
 class Steps:
     """Each method adds a step once, after its inputs, and gives its id."""
 
-    def __init__(self, scores: Scores, outcome: Outcome | None) -> None:
+    def __init__(self, scores: Scores, winners: Iterable[Choice], outcome: Outcome | None) -> None:
         self.scores, self.table, self.links = scores, scores.table, scores.links
         self.outcome = outcome
         self.steps: dict[str, Step] = {}
@@ -30,9 +30,9 @@ class Steps:
         # In the order of the run, so that a long chain of steps needs no deep recursion.
         for fit in scores.events.steps("fit"):
             self.model(fit)
-        for score in scores.all:
-            self.score(score)
-        for choice in scores.winners:
+        made = {score: self.score(score) for score in scores.all}
+        self.interim = [step for score, step in made.items() if score.interim]
+        for choice in winners:
             first = choice.candidates[0]
             self.score(
                 Score(first.node, first.prediction, first.rows, first.trained, choices=[choice])
@@ -205,16 +205,16 @@ class Steps:
             self._made[choice] = made
         return self._made[choice]
 
-    def score(self, score: Score) -> None:
+    def score(self, score: Score) -> str:
         data = score.prediction["data"]
         inputs = [*self.model(score.fit), *self.inputs(self.links.of(data["node"]))]
         # A step that the score's own rows steered is the only fault to find with them.
         for choice in score.choices if score.role != "validation" else ():
             inputs += self.chosen(choice)
-        inputs += [*self.resampled(data["cut"]), *self.split(score)]
+        inputs += [*self.resampled(data["cut"]), *self.split(score), *self.culled(score)]
         generated = int((data["cut"].rows < 0).sum()) if data["cut"] else 0
         fields = {"role": score.role, "model": score.fit["name"], "generated": generated}
-        self.add("score", score.node.name, score.node.place, score.rows, inputs, **fields)
+        return self.add("score", score.node.name, score.node.place, score.rows, inputs, **fields)
 
     def split(self, score: Score) -> list[str]:
         """The first cut that holds the scored rows and none of the training rows."""
@@ -229,6 +229,16 @@ class Steps:
                     self._made[one, "split"] = [self.add("split", name, place, one, ())]
                 return self._made[one, "split"]
         return []
+
+    def culled(self, score: Score) -> Iterator[str]:
+        """Rows were dropped before the split because a model got them wrong."""
+        for cut in sorted(score.before_split, key=lambda cut: cut.id):
+            if cut["by_errors"]:
+                if (cut, "culled") not in self._made:
+                    name = "dropping rows by a model's errors"
+                    made = self.add("choose", name, cut.place, cut.parents[0], (), outcomes=True)
+                    self._made[cut, "culled"] = [made]
+                yield from self._made[cut, "culled"]
 
     def shares(self, cut: Cut) -> np.ndarray:
         assert self._codes is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Callable, Generator, Iterable
 
 from .flows import EMPTY, Arg, Column, Cut, Node, Site, Tag, Tags, union
@@ -27,8 +27,9 @@ class Run:
         self.resting = 0
         self.user_files: set[str] = set()
         self.sources: list[Any] = []
-        # Tables and models that the script saved, by path, in case it reads them back.
+        # Tables and models that the script saved, by path or by their name in a database.
         self.saved: dict[str, Tag] = {}
+        self.saved_tables: dict[str, Tag] = {}
         # Source columns behind outcomes.
         self.outcomes: frozenset[str] = EMPTY
         self.fits = 0
@@ -105,13 +106,18 @@ class Call:
         self.vital = False
         self._nodes = 0
 
-    @property
+    @cached_property
     def home(self) -> str:
         """The module that the function, or the method's object, comes from."""
         owner = getattr(self.function, "__self__", None)
         if owner is not None and not isinstance(owner, type(os)):
             return str((owner if isinstance(owner, type) else type(owner)).__module__)
         return str(getattr(self.function, "__module__", None) or type(self.function).__module__)
+
+    @property
+    def label(self) -> str:
+        """Its name, or the attribute that it reads."""
+        return self.args[0].value if self.name == "getattr" and self.args else self.name
 
     @property
     def operands(self) -> list[Arg]:

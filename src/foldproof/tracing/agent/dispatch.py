@@ -7,12 +7,13 @@ from typing import Any
 from . import (
     containers,
     deriving,
+    drawing,
+    files,
     folding,
     learning,
     merging,
     pooling,
     predicting,
-    reusing,
     selecting,
     sources,
     storing,
@@ -29,10 +30,8 @@ SHOWS = {
     *("print", "display", "pprint", "info", "warning", "write", "to_csv", "to_string", "dump"),
     *("to_markdown", "to_excel", "to_json", "writerow", "write_text"),
 }
-SAVES = {
-    *("to_csv", "to_parquet", "to_pickle", "to_excel", "to_feather", "to_stata", "to_json"),
-    *("save", "savetxt", "dump", "save_model"),
-}
+# These run a model many times over, on rows of their own making, and the user's code with it.
+MODEL_RUNNERS = ("sklearn.", "shap", "lime.", "eli5", "dalex", "alibi")
 CONTAINERS = ("statsmodels", "xgboost", "lightgbm", "catboost", "tensorflow")
 
 
@@ -85,9 +84,9 @@ def _method(call: Call) -> Any:
                 calibrates = is_a(value, "IsotonicRegression")
                 return predicting.predict if calibrates else predicting.transform
             if name == "load_model":
-                return sources.restore
+                return files.restore
         if name == "split" and hasattr(value, "get_n_splits"):
-            return reusing.folds
+            return drawing.folds
         if (
             name in pooling.METHODS
             and is_a(value, "Executor", "Pool")
@@ -100,7 +99,7 @@ def _method(call: Call) -> Any:
             call.name = "c_" if is_a(value, "CClass") else "r_"
         if name == "backward" and is_from(value, "torch"):
             learning.unseen(call, value)
-        if tag and tag.model and name not in SAVES and name not in storing.MUTATORS:
+        if tag and tag.model and name not in files.SAVES and name not in storing.MUTATORS:
             return predicting.attribute
     if name in storing.MUTATORS and (not is_pandas(value) or name in ("insert", "pop")):
         mutable = kind(value) in ("list", "dict", "frame") or is_estimator(value)
@@ -111,8 +110,8 @@ def _method(call: Call) -> Any:
 def _function(call: Call) -> Any:
     name, home = call.name, call.home
     if call.function is input:
-        return reusing.answer
-    if home in ("_operator", "builtins") and name not in SAVES:
+        return drawing.answer
+    if home in ("_operator", "builtins") and name not in files.SAVES:
         return selecting.anything
     first = call.receiver if call.receiver and call.receiver.cut else call.arg(0)
     pool = name in ("Pool", "ThreadPool", "ProcessPoolExecutor")
@@ -131,29 +130,28 @@ def _function(call: Call) -> Any:
     if home in ("csv", "_csv") and name in ("reader", "DictReader"):
         return sources.read_lines
     if sources.is_reader(call):
-        return sources.read
-    if name in SAVES:
-        return sources.save
+        return files.read_back if files.saved_before(call) else sources.read
+    if name in files.SAVES:
+        return files.save
     if name in ("load", "load_model") and call.run.saved:
-        return sources.restore
+        return files.restore
     if home.startswith(("numpy.random", "random", "_random")):
         if name == "Random" and not call.args:
-            return reusing.seeded
+            return drawing.seeded
         rowwise = first and first.cut and first.origin() and kind(first.value) != "series"
         if name == "shuffle" and rowwise:
             return storing.shuffle
-        if name in reusing.DRAWS and not (rowwise and name == "permutation"):
-            return reusing.draw
+        if name in drawing.DRAWS and not (rowwise and name == "permutation"):
+            return drawing.draw
     if home.startswith("pandas") and name in ("merge", "merge_asof"):
         return merging.merge
     if name in ("unique", "factorize") and first and first.cut:
-        return reusing.vocabulary
+        return drawing.vocabulary
     if home.startswith(("xgboost", "lightgbm")) and name in ("train", "cv") and not call.receiver:
         return containers.train if name == "train" else folding.boosted
     if home.startswith(CONTAINERS):
         return containers.contain
-    # These run a model many times over, and the user's code inside it with it.
-    return _quietly if home.startswith(("sklearn.", "shap")) else selecting.anything
+    return _quietly if home.startswith(MODEL_RUNNERS) else selecting.anything
 
 
 def identity(value: Any) -> Any:

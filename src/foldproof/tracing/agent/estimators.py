@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from numbers import Integral
 from typing import Any
 
 from .values import is_a, is_from, kind, labels, np
@@ -20,8 +21,9 @@ VOCABULARIES = (
 )
 CONTAINERS = ("Pipeline", "ColumnTransformer", "FeatureUnion")
 WEIGHTS = ("class_weight", "scale_pos_weight", "is_unbalance")
+SEEDS = ("random_state", "seed", "random_seed")
 # Settings that make no other candidate of a model.
-INCIDENTAL = ("random_state", "seed", "n_jobs", "verbose", "verbosity", "random_seed")
+INCIDENTAL = (*SEEDS, "n_jobs", "verbose", "verbosity")
 NETWORK = ("units", "filters", "rate", "activation", "learning_rate")
 MOST_MEMBERS = 500
 
@@ -126,6 +128,12 @@ def role(leaf: Any, fitted: bool) -> str:
     state = (v for name, v in vars(leaf).items() if name.endswith("_") and name[0] != "_")
     numbers = any(getattr(getattr(value, "dtype", None), "kind", "") == "f" for value in state)
     return "preprocess" if numbers and type(leaf).__module__.startswith("sklearn.") else "transform"
+
+
+def seeds(estimator: Any) -> str:
+    options = [settings(member) for member in members(estimator) if is_estimator(member)]
+    given = (one.get(name) for one in options for name in SEEDS)
+    return str([int(seed) for seed in given if isinstance(seed, Integral)])
 
 
 def is_weighted(estimator: Any) -> bool:

@@ -129,6 +129,9 @@ class Expressions:
         elif isinstance(node, ast.NamedExpr):
             node.value, number = self.guarded(node.value, "bind", targets=self.targets(node.target))
             return node, self.sites[number].targets
+        elif isinstance(node, ast.Yield) and node.value:
+            node.value, _ = self.guarded(node.value, "produce")
+            return node, ()
         elif isinstance(node, ast.IfExp):
             node.test, number = self.guarded(node.test, "test")
             (node.body, first), (node.orelse, second) = map(
@@ -210,8 +213,6 @@ class Expressions:
         return ast.BoolOp(ast.And(), [switch, hook_call("enter", site, *map(load, names))])
 
     def comprehension(self, node: Any) -> tuple[Any, Slots]:
-        if any(isinstance(inner, ast.NamedExpr) for inner in ast.walk(node)):
-            return node, tuple(self.slot(n.id) for n in ast.walk(node) if isinstance(n, ast.Name))
         scope: tuple[int, set[str]] = (next(serial), set())
         self.scopes.append(scope)
         numbers = []

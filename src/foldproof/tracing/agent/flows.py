@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
-from .values import is_pandas, kind, labels, shape
+from .values import is_a, is_pandas, kind, labels, shape
 
 # Row ids below zero.
 UNKNOWN, GENERATED = -1, -2
@@ -131,11 +131,13 @@ class Tags:
         self._weak: dict[int, tuple[Any, Tag]] = {}
         self._strong: dict[int, tuple[Any, Tag]] = {}
         self._purge_at = 64
+        # For an array, the tags of its layers, which are new objects each time they are taken.
+        self._layers: dict[int, tuple[Any, dict[Any, Tag]]] = {}
 
     def get(self, value: Any) -> Tag | None:
         entry = self._weak.get(id(value)) or self._strong.get(id(value))
         if entry is None:
-            return None
+            return self._of_layer(value) if self._layers else None
         tag = entry[1]
         if is_pandas(value):
             tag.index = value.index
@@ -155,6 +157,20 @@ class Tags:
             if len(self._strong) > self._purge_at:
                 self._strong = {k: e for k, e in self._strong.items() if sys.getrefcount(e[0]) > 2}
                 self._purge_at = len(self._strong) * 5 // 4 + 64
+
+    def set_layer(self, view: Any, tag: Tag) -> None:
+        key, layers = id(view.base), self._layers
+        if key not in layers:
+            layers[key] = (weakref.ref(view.base, lambda _: layers.pop(key, None)), {})
+        layers[key][1][_address(view)] = tag
+
+    def _of_layer(self, value: Any) -> Tag | None:
+        entry = self._layers.get(id(value.base)) if is_a(value, "ndarray") else None
+        return entry[1].get(_address(value)) if entry else None
+
+
+def _address(view: Any) -> tuple[Any, ...]:
+    return view.ctypes.data, view.shape, view.strides
 
 
 def _reconcile(value: Any, tag: Tag) -> None:

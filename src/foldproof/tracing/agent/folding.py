@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from . import deriving, estimators, handing, learning, predicting, rows, scoring
+from . import estimators, handing, learning, reducing, rows, scoring
 from .calls import Call, Handler
 from .flows import Column, Node, Tag
 from .handing import Handed
@@ -71,12 +71,12 @@ def cross_validate(call: Call) -> Handler:
             {**facts, "cut": data.cut and call.cut(data.cut.rows[side], data.cut)} for side in fold
         )
         inner = _inner(call, estimator, inputs.value, outcomes.value, fold, training, held_out)
-        bases = [predicting.prediction(call, model, training) for model in frozen]
+        bases = [scoring.prediction(call, model, training) for model in frozen]
         fit = learning.model_node(
             call, estimator, training, wanted, [settings, *bases], options=text, inner=inner[0]
         )
         predictions.append(
-            predicting.prediction(call, fit, held_out, context=call.context, inner=inner[1])
+            scoring.prediction(call, fit, held_out, context=call.context, inner=inner[1])
         )
     _tag_result(call, result, predictions, data, target.node)
     call.run.reached(call.key)
@@ -96,7 +96,7 @@ def _inner(call: Call, pipeline: Any, table: Any, outcomes: Any, fold: Any, *sid
         fitted.steps[-1] = (fitted.steps[-1][0], "passthrough")
         fitted.fit(take(table, fold[0]), take(outcomes, fold[0]))
     except Exception:
-        return None, None
+        return handing.UNSEEN, handing.UNSEEN
     return [
         handing.inner(call, fitted, take(table, at), side["cut"]) for at, side in zip(fold, sides)
     ]
@@ -118,7 +118,7 @@ def _tag_result(
     ]
     node = call.node(scores)
     node.scored = True
-    deriving.keep(call, result, node)
+    reducing.keep(call, result, node)
     if isinstance(result, dict):
         for model, one in zip(result.get("estimator", ()), predictions):
             fit = one.facts["model"]
@@ -142,5 +142,5 @@ def boosted(call: Call) -> Handler:
     name = f"{call.home.partition('.')[0]}.cv"
     node = call.node([data.node], step="choose", rows=data.cut, name=name)
     call.run.journal.keep(node)
-    deriving.keep(call, result, node)
+    reducing.keep(call, result, node)
     return result

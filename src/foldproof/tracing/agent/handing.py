@@ -8,11 +8,13 @@ from typing import Any
 from . import rows
 from .calls import Call
 from .estimators import described, is_estimator, members, used_columns
-from .flows import Arg, Cut, Tag
+from .flows import Arg, Cut, Tag, union
 from .values import checksum, is_a, kind, labels, length, matrix, np, shape
 
 # Values are kept for the first runs of each site, and for a spread of rows if they are many.
 MOST_SNAPSHOTS, MOST_CELLS = 30, 2_000_000
+# Stands for the inside of a pipeline whose steps could not be run by themselves.
+UNSEEN: dict[str, Any] = {}
 
 
 def unpack(call: Call, inputs: Arg | None, outcomes: Arg | None) -> tuple[Any, Any]:
@@ -49,11 +51,12 @@ def cut_of(call: Call, arg: Arg | None) -> Cut | None:
 
 
 class Handed:
-    def __init__(self, call: Call, arg: Arg, estimator: Any = None, cut: Cut | None = None) -> None:
+    def __init__(self, call: Call, arg: Arg, estimator: Any = None) -> None:
         self.call, self.whole = call, arg
         self.arg = arg = narrowed(call, arg, used_columns(estimator, arg.value))
-        self.cut = cut or cut_of(call, arg)
+        self.cut = cut_of(call, arg)
         self.node = call.join([arg])
+        self.node.predictions = union(parent.predictions for parent in self.node.parents)
         self.origin = arg.origin() if arg.cut else self.node.seen
         self.layout = [shape(arg.value)[1:], [str(label) for label in labels(arg.value) or ()]]
         self.cells = None
@@ -67,7 +70,8 @@ class Handed:
     def facts(self) -> dict[str, Any]:
         picked = self.arg.tag.picked if self.arg.tag else None
         values = snapshot(self.call, self.cells, self.cut)
-        return {**self.outline(), "picked": picked, "layout": self.layout, "values": values}
+        cells = {"layout": self.layout, "values": values, "content": self.content}
+        return {**self.outline(), "picked": picked, **cells}
 
 
 def snapshot(call: Call, cells: Any, cut: Cut | None) -> Any:
@@ -79,13 +83,6 @@ def snapshot(call: Call, cells: Any, cut: Cut | None) -> Any:
     kept = slice(None) if stride == 1 else cut.rows % stride == 0
     store = call.run.journal.store
     return {"rows": store(cut.rows[kept]), "cells": store(cells[kept])}
-
-
-def result_snapshot(call: Call, result: Any, cut: Cut | None) -> Any:
-    try:
-        return snapshot(call, matrix(result), cut)
-    except (TypeError, ValueError):
-        return None
 
 
 def is_custom(call: Call, estimator: Any) -> bool:
@@ -108,9 +105,9 @@ def inner(call: Call, pipeline: Any, table: Any, cut: Cut | None) -> Any:
     try:
         for _, step in pipeline.steps[:-1]:
             table = step.transform(table) if hasattr(step, "transform") else table
+        return snapshot(call, matrix(table), cut)
     except Exception:
-        return None
-    return result_snapshot(call, table, cut)
+        return UNSEEN
 
 
 def options(call: Call, estimator: Any) -> str:

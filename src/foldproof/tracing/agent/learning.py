@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from numbers import Integral
 from typing import Any
 
-from . import deriving, estimators, handing, measuring, predicting, rows
+from . import deriving, estimators, handing, measuring, predicting, rows, scoring
 from .calls import Call, Handler
 from .flows import GENERATED, Arg, Column, Node, Tag
 from .handing import Handed
@@ -23,13 +22,10 @@ def fit(call: Call) -> Handler:
     estimator = holder.value
     given = call.arg(0, "X", "x", "raw_documents", "y"), call.arg(1, "y")
     inputs, outcomes = handing.unpack(call, *given)
-    if inputs is None:
-        return (yield call.plain)
-    if not _is_understood(estimator, outcomes):
+    if inputs is None or not _is_understood(estimator, outcomes):
         result = yield call.plain
-        if len(shape(inputs.value)) == 2 and any(
-            name.startswith("predict") for name in dir(estimator)
-        ):
+        tabular = any(len(shape(arg.value)) == 2 for arg in call.operands[1:])
+        if tabular and any(name.startswith("predict") for name in dir(estimator)):
             unseen(call, estimator)
         return result
     model = estimators.is_model(estimator) and outcomes is not None
@@ -96,7 +92,8 @@ def model_node(
     node = call.node([data["node"], *parents], target and target["origin"] or frozenset(), **facts)
     search = any(estimators.is_search(member) for member in estimators.members(estimator))
     node.facts.update(step="fit", data=data, target=target, parts=parts, context=call.context)
-    node.facts.update(search=search, custom=handing.is_custom(call, estimator))
+    node.facts.update(search=search, seed=estimators.seeds(estimator))
+    node.facts.update(custom=handing.is_custom(call, estimator))
     node.models = frozenset([node])
     call.run.fits += 1
     call.run.answers.append(node)
@@ -125,7 +122,7 @@ def fitted(
     facts = data.facts()
     parents = [
         settings,
-        *(predicting.prediction(call, base, facts) for base in dict.fromkeys(bases)),
+        *(scoring.prediction(call, base, facts) for base in dict.fromkeys(bases)),
     ]
     node = model_node(
         call, estimator if product is None else product, facts, target and target.facts(), parents
@@ -133,8 +130,6 @@ def fitted(
     node.facts.update(
         options=text, inner=handing.inner(call, estimator, data.whole.value, data.cut)
     )
-    seeds = [v for k, v in estimators.settings(estimator).items() if k.endswith("random_state")]
-    node.facts["seed"] = str([int(seed) for seed in seeds if isinstance(seed, Integral)])
     node.facts["calibrator"] = bool(bases) and not is_a(estimator, "_BaseStacking")
     node.facts["weighted"] = (
         node.facts.get("weighted") or call.arg(None, "class_weight") is not None

@@ -7,8 +7,8 @@ from typing import Any
 
 from . import rows
 from .calls import Call
-from .deriving import statistic
 from .flows import Arg, Column, Node, Tag, union
+from .reducing import statistic
 from .values import is_a, is_pandas, kind, labels, np
 
 
@@ -21,7 +21,7 @@ def started(call: Call, arg: Arg) -> tuple[tuple[Node, ...], Any]:
         return arg.extras, None
     if not tag.cut:
         return (*tag.nodes, *arg.extras), None
-    node = call.join([arg], cells=True)
+    node = call.join([arg], cells=True, cells_of=arg.origin())
     node.span, node.predictions = tag.cut, union(one.predictions for one in tag.nodes)
     return (node,), None
 

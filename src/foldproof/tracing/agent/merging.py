@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from . import deriving
+from . import tagging
 from .calls import Call, Handler
 from .flows import UNKNOWN, Arg, Column, Cut, Tag, union
 from .selecting import anything
@@ -50,7 +50,7 @@ def merge(call: Call) -> Handler:
     for arg in lookups:
         names = labels(arg.value) or [arg.value.name]
         arg.tag = Tag([Column(call.join([arg]), origin)] * len(names), None, names, arg.value.index)
-    tag = deriving.tag_rows(call, result, cut, found + lookups, call.node(()))
+    tag = tagging.tag_rows(call, result, cut, found + lookups, call.node(()))
     for position, name in enumerate(tag.labels or ()):
         if name in keys:
             tag.columns[position] = own[name]

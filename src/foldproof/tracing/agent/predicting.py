@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import deriving, estimators, handing, measuring, scoring
+from . import deriving, estimators, handing, measuring, reducing, scoring, tagging
 from .calls import Call, Handler
 from .flows import Arg, Column, Node, Tag
 from .handing import Handed
@@ -14,13 +14,6 @@ from .values import is_a, is_from, is_pandas, kind, labels, length, np
 LAYOUT = {"classes_", "feature_names_in_", "n_features_in_", "n_classes_", "feature_name_"}
 # A model's own scores. statsmodels gives them for the training rows.
 SCORES = {"score", "evaluate", "rsquared", "rsquared_adj", "prsquared", "pred_table"}
-
-
-def prediction(call: Call, model: Node, data: dict[str, Any], *more: Node, **facts: Any) -> Node:
-    node = call.node([data["node"], model, *more], step="predict", model=model, data=data, **facts)
-    node.predictions = frozenset([node])
-    call.run.answers.append(node)
-    return node
 
 
 def model_of(call: Call, holder: Arg) -> tuple[Node | None, list[Node]]:
@@ -56,11 +49,11 @@ def predict(call: Call) -> Handler:
             transformed(call, result, inputs, holder.value, [model, *parts])
     elif call.name.startswith("staged_"):
         return _stages(call, predicted(call, model, holder, inputs, None), result)
-    elif call.name in SCORES or call.name == "getattr" and deriving.label(call) in SCORES:
+    elif call.name in SCORES or call.name == "getattr" and call.label in SCORES:
         node = predicted(call, model, holder, inputs, None, *parts)
         parents = [node, *(outcomes.nodes() if outcomes else ())]
         score = scoring.score(call, [node], node.facts["data"]["cut"], parents, result)
-        deriving.keep(call, result, score)
+        reducing.keep(call, result, score)
     else:
         predicted(call, model, holder, inputs, result, *parts)
     call.run.reached(call.key)
@@ -97,7 +90,7 @@ def predicted(call: Call, model: Node, holder: Arg, inputs: Arg, result: Any, *m
         for n in arg.nodes()
     ]
     settings = call.node([*holder.extras, *options], settings=True)
-    node = prediction(call, model, data.facts(), settings, *more, context=call.context)
+    node = scoring.prediction(call, model, data.facts(), settings, *more, context=call.context)
     node.facts["inner"] = handing.inner(call, holder.value, inputs.value, data.cut)
     if result is None:
         return node
@@ -131,7 +124,7 @@ def monitored(call: Call, model: Node, estimator: Any) -> list[Node]:
     call.run.journal.keep(model)
     scores = []
     for inputs, cut in curves:
-        node = prediction(call, model, Handed(call, inputs).facts(), context=call.context)
+        node = scoring.prediction(call, model, Handed(call, inputs).facts(), context=call.context)
         scores.append(scoring.score(call, [node], cut, [node], np.zeros(2)))
     return scores
 
@@ -151,7 +144,7 @@ def transformed(call: Call, result: Any, inputs: Arg, estimator: Any, fits: list
     cut = handing.cut_of(call, inputs)
     fits = [_as_transformer(call, fit, estimator) for fit in fits]
     if not cut or length(result) != len(cut.rows):
-        deriving.keep(call, result, call.join([inputs], *fits))
+        reducing.keep(call, result, call.join([inputs], *fits))
         return
     if not inputs.cut:
         node = call.join([inputs])
@@ -175,7 +168,7 @@ def transformed(call: Call, result: Any, inputs: Arg, estimator: Any, fits: list
     holder = call.receiver
     call.receiver, call.args, call.kwargs = None, [source], {}
     extras = holder.extras if holder else ()
-    deriving.tag_rows(call, result, cut, [source], *fits, *extras, pick=selects, fill=fills)
+    tagging.tag_rows(call, result, cut, [source], *fits, *extras, pick=selects, fill=fills)
 
 
 def _as_transformer(call: Call, fit: Node, estimator: Any) -> Node:
@@ -192,7 +185,7 @@ def _as_transformer(call: Call, fit: Node, estimator: Any) -> Node:
 
 def attribute(call: Call) -> Handler:
     """Something read from a fitted model."""
-    holder, name = call.receiver, deriving.label(call)
+    holder, name = call.receiver, call.label
     assert holder and holder.tag and holder.tag.model
     model = holder.tag.model
     if name == "fittedvalues" or name in SCORES and holder.tag.held:
@@ -208,11 +201,11 @@ def attribute(call: Call) -> Handler:
     ):
         return result
     if name == "get_params":
-        deriving.keep(call, result, call.node(holder.tag.settings or ()))
+        reducing.keep(call, result, call.node(holder.tag.settings or ()))
     elif estimators.is_estimator(result) or not (tag := call.run.tags.get(result)):
         deriving.derive(call, result)
     elif not tag.cut and model not in tag.nodes:
-        deriving.keep(call, result, deriving.statistic(call, result))
+        reducing.keep(call, result, reducing.statistic(call, result))
     return result
 
 
@@ -229,5 +222,5 @@ def _out_of_bag(call: Call, forest: Any, model: Node) -> None:
     inside = np.bincount(drawn, minlength=size) > 0
     bag, rest = ({**data, "cut": call.cut(cut.rows[side], cut)} for side in (inside, ~inside))
     tree = call.node(model.parents, **{**model.facts, "data": bag})
-    node = prediction(call, tree, rest, context=call.context)
+    node = scoring.prediction(call, tree, rest, context=call.context)
     scoring.score(call, [node], rest["cut"], [node])

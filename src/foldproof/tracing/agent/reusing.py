@@ -1,4 +1,4 @@
-"""Spares a replay the fits that it need not repeat, and keeps its random draws in step."""
+"""Spares a replay the fits that it need not repeat."""
 
 from __future__ import annotations
 
@@ -11,15 +11,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from . import deriving
-from .calls import MOST_TAPED, Call, Handler
+from .calls import Call
 from .estimators import is_estimator, is_keras, members
-from .flows import Column, Tag
-from .values import is_a, kind, np
+from .values import np
 
 # Seconds past which a transformer that no watched step needs is not fitted again.
 SLOW = 0.5
-DRAWS = {"permutation", "choice", "randint", "integers", "sample", "choices", "shuffle"}
 
 
 def reusing(
@@ -100,79 +97,4 @@ def _thaw(estimator: Any, shared: list[Any], frozen: Any) -> Any:
     for member, state in zip(shared, states):
         if state is not None:
             vars(member).update(state)
-    return result
-
-
-def seeded(call: Call) -> Handler:
-    """A generator that nobody seeded gets a seed that is random for each trace."""
-    seed = random.Random(f"{call.run.plan['seed']}{call.key}").getrandbits(32)
-    return (yield lambda: call.function(seed))
-
-
-def answer(call: Call) -> Handler:
-    """What was typed at a prompt is not asked for again."""
-    taped = call.taped()
-    result = yield call.plain if taped is None else lambda: taped
-    call.record(result)
-    return result
-
-
-def draw(call: Call) -> Handler:
-    """Positions drawn at random, as for a split by hand, are drawn alike in a replay."""
-    first = call.args[0].value if call.args else None
-    taped = call.taped()
-    result = yield call.plain
-    drawn: Any = first if call.name == "shuffle" else result
-    whole = (
-        getattr(getattr(drawn, "dtype", None), "kind", "") in "iu"
-        if kind(drawn) == "array"
-        else (kind(drawn) == "list" and len(drawn) > 0 and isinstance(drawn[0], int))
-    )
-    if whole and call.occurrence <= MOST_TAPED:
-        call.record(drawn)
-        if taped is not None and call.name != "shuffle":
-            result = drawn = taped
-        elif taped is not None and len(taped) == len(drawn):
-            drawn[:] = taped
-    if call.name in ("permutation", "shuffle", "sample") or any(a.nodes() for a in call.args):
-        node = call.join(call.args, random=call.site)
-        call.run.tags.set(drawn, Tag([Column(node)]))
-    else:
-        deriving.derive(call, drawn)
-        if tag := call.run.tags.get(drawn):
-            tag.columns = [Column(call.node(tag.nodes, random=call.site), tag.origin)]
-    return result
-
-
-def folds(call: Call) -> Handler:
-    """A splitter's folds, which would otherwise move with the outcomes that stratify them."""
-    result = yield call.plain
-
-    tag = Tag([Column(call.node((), splitter=call.site))])
-
-    def held_still() -> Any:
-        for number, fold in enumerate(result):
-            if (taped := call.taped(f":{number}")) is None:
-                call.record(fold, f":{number}")
-            fold = fold if taped is None else taped
-            for side in fold:
-                call.run.tags.set(side, tag)
-            yield fold
-
-    return held_still() if is_a(result, "generator") else result
-
-
-def vocabulary(call: Call) -> Handler:
-    """`unique` and `factorize` list levels as they first appear, which an edit must not alter."""
-    source = call.receiver or call.args[0]
-    call.keys = source.origin()
-    taped = call.taped()
-    result = yield call.plain
-    if call.occurrence <= MOST_TAPED and call.home.startswith("pandas"):
-        call.record(result[1] if call.name == "factorize" else result)
-        if taped is not None and call.name == "factorize":
-            result = sys.modules["pandas"].Index(taped).get_indexer(source.value), taped
-        elif taped is not None:
-            result = taped
-    deriving.derive(call, result)
     return result

@@ -228,13 +228,12 @@ def run_plan(plan: dict[str, Any]) -> None:
     else:
         guard.note_changes(run)
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=session.runtime.stop)
+        os.register_at_fork(after_in_child=session.runtime.forked)
     process, ending = os.getpid(), {"status": "finished"}
     try:
         session.execute()
     except SystemExit as stop:
         if stop.code not in (None, 0):
-            print(stop.code, file=sys.stderr) if isinstance(stop.code, str) else None
             ending = {"status": "failed", **session.failure(stop)}
     except BaseException as error:
         ending = {"status": "failed", **session.failure(error)}

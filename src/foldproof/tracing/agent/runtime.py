@@ -50,6 +50,10 @@ class Runtime:
     def stop(self) -> None:
         self.run.resting += 1
 
+    def forked(self) -> None:
+        """A child process is out of sight, as another thread is."""
+        self.thread = 0
+
     @property
     def idle(self) -> bool:
         return bool(self.run.resting) or get_ident() != self.thread
@@ -74,6 +78,14 @@ class Runtime:
         if site.number not in self.failed:
             self.failed.add(site.number)
             self.run.journal.emit("fault", place=site, vital=vital)
+
+    def give_up(self, call: Call) -> None:
+        """The result owes something to every operand. With predictions, it may be a score."""
+        nodes = [
+            n for arg in call.operands for n in (*(arg.tag.nodes if arg.tag else ()), *arg.extras)
+        ]
+        call.extras = tuple(nodes)
+        self.fault(call.site, call.vital or any(node.predictions for node in nodes))
 
     def call(self, number: int, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if not callable(function):
@@ -102,7 +114,8 @@ class Runtime:
     def begin(self, number: int, plain: Any, function: Any, operands: Any, kwargs: Any) -> Any:
         if self.idle:
             if not self.run.resting and self.sites[number].name in dispatch.FITS:
-                self.run.journal.emit("unseen", place=self.sites[number], what="in another thread")
+                what = "in another thread or process"
+                self.run.journal.emit("unseen", place=self.sites[number], what=what)
             return plain
         site, stack, frame = self.sites[number], self.stack, id(sys._getframe(2))
         # A frame makes one call at a time: any earlier one of its own ended in an exception.
@@ -124,7 +137,7 @@ class Runtime:
             return next(call.handler)
         except Exception:
             call.handler = None
-            self.fault(site, call.vital)
+            self.give_up(call)
             return call.plain
 
     def describe(self, call: Call, operands: Any, kwargs: dict[str, Any]) -> None:
@@ -161,7 +174,7 @@ class Runtime:
         except StopIteration as stop:
             result = stop.value
         except Exception:
-            self.fault(site, call.vital)
+            self.give_up(call)
         call.handler = None
         self.shadows[number] = call.extras
         if call.vital:
@@ -215,7 +228,18 @@ class Runtime:
         self.shadows[site.number] = () if arg.cut else tuple(arg.nodes())
 
     @hook
+    def produce(self, site: Site, arg: Arg) -> None:
+        """A generator's item is a call's business only if that call was handed the generator."""
+        frame, args = sys._getframe(2), self.stack[-1].args if self.stack else []
+        if any(is_a(a.value, "generator") and a.value.gi_frame is frame for a in args):
+            self.hand_up(site, arg)
+
+    @hook
     def give(self, site: Site, arg: Arg) -> None:
+        self.hand_up(site, arg)
+
+    def hand_up(self, site: Site, arg: Arg) -> None:
+        """Tell the call that is under way what the user's code within it came to."""
         if self.stack and arg.cut and any(is_a(a.value, "generator") for a in self.stack[-1].args):
             self.stack[-1].yielded.append(arg)
         elif self.stack:

@@ -1,4 +1,4 @@
-"""Recognises scores, by what meets in them: predictions and outcomes."""
+"""Makes the nodes for predictions and scores, and recognises those that are computed by hand."""
 
 from __future__ import annotations
 
@@ -6,19 +6,31 @@ from typing import Any
 
 from . import measuring
 from .calls import Call
-from .flows import Arg, Cut, Node, union
+from .flows import EMPTY, Arg, Cut, Node, union
 from .handing import Handed
-from .values import kind, shape
+from .values import checksum, kind, matrix, np, shape
 
 # Past this many scores at one site, as in a bootstrap interval, the last one stands for the rest.
 MOST_SCORES = 200
 # These take predictions and outcomes together, and compare nothing.
 NOT_SCORES = {"getitem", "getattr", "describe", "head", "tail", "isna", "isnull", "count", "info"}
+PLOTTERS = ("matplotlib", "seaborn", "plotly")
 
 
-def score(call: Call, predictions: Any, cut: Cut | None, parents: Any, result: Any = None) -> Node:
+def prediction(call: Call, model: Node, data: dict[str, Any], *more: Node, **facts: Any) -> Node:
+    node = call.node([data["node"], model, *more], step="predict", model=model, data=data, **facts)
+    node.predictions = frozenset([node])
+    call.run.answers.append(node)
+    return node
+
+
+def score(
+    call: Call, predictions: Any, cut: Cut | None, parents: Any, result: Any = None, **facts: Any
+) -> Node:
     node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
-    node.facts.update(context=call.context, curve=len(shape(result)) > 0 and call.name != "score")
+    node.facts.update(
+        context=call.context, curve=len(shape(result)) > 0 and call.name != "score", **facts
+    )
     node.scored = call.vital = True
     measuring.whole(call, node, result, [])
     if call.occurrence <= MOST_SCORES or any(not one.facts.get("scored") for one in predictions):
@@ -37,9 +49,7 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
     metric = call.home.startswith(("sklearn.metrics", "imblearn.metrics", "sklearn.calibration"))
     if not metric and (kind(result) == "object" or result is None or call.name in NOT_SCORES):
         return None
-    if call.home.startswith(("matplotlib", "seaborn", "plotly")) or isinstance(result, str) != (
-        metric and isinstance(result, str)
-    ):
+    if not metric and (isinstance(result, str) or call.home.startswith(PLOTTERS)):
         return None
     if not metric and kind(result) == "list" and any(p.cut for p in call.wrap(result).parts()):
         return None  # The rows were only gathered.
@@ -47,14 +57,19 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
     nodes = [*(node for arg in args for node in arg.nodes()), *call.given]
     # Rows know their own predictions. The list or the pool that they came in holds others too.
     own = [node for arg in args if arg.tag and arg.cut for node in arg.tag.nodes]
-    predictions = union(n.predictions for n in own) or union(n.predictions for n in nodes)
+    others = call.given if found and not metric else nodes
+    predictions = union(n.predictions for n in own) or union(n.predictions for n in others)
     if not predictions:
         return None
     if not metric and not _meets_outcomes(call, found, nodes):
         return None
     cuts = [arg.cut for arg in found if arg.cut]
     cut = cuts[0] if cuts else next((node.span for node in nodes if node.span), None)
-    return score(call, predictions, cut, call.join(call.operands, *call.given).parents, result)
+    parents = call.join(call.operands, *call.given).parents
+    truths = [arg for arg in found if metric and not any(n.predictions for n in arg.nodes())]
+    # Scores against other outcomes, such as one for each class, do not compete.
+    against = checksum(matrix(truths[0].value)) if truths else None
+    return score(call, predictions, cut, parents, result, against=against)
 
 
 def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
@@ -62,23 +77,47 @@ def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
     if not found:
         # Cells, added up one at a time.
         adding = call.name in ("sum", "mean", "iadd", "fsum")
-        return adding and any(node.facts.get("cells") for node in nodes) and bool(outcomes)
+        return adding and _holds_cells_of(nodes, outcomes)
     sieves = [arg.cut.facts.get("sieve", frozenset()) for arg in found if arg.cut]
     grouped = [arg.tag.sieve for arg in found if arg.tag]
     return bool(outcomes & union([*(arg.origin() for arg in found), *sieves, *grouped]))
 
 
-def by_formula(call: Call, node: Node, found: list[Arg], others: list[Node]) -> None:
-    """Rows times a model's coefficients are that model's predictions."""
-    if call.name not in ("dot", "matmul", "mul") or node.predictions:
-        return
+def _holds_cells_of(nodes: list[Node], columns: frozenset[str]) -> bool:
+    """Other than through a model, which has seen every column."""
+    waiting, done = list(nodes), set(nodes)
+    while waiting:
+        node = waiting.pop()
+        if columns & node.facts.get("cells_of", EMPTY):
+            return True
+        if "step" not in node.facts:
+            waiting += [parent for parent in node.parents if parent not in done]
+            done.update(node.parents)
+    return False
+
+
+def by_formula(call: Call, table: Arg, others: list[Node]) -> list[Node]:
+    """Rows times coefficients are the predictions of each model that gave those."""
+    if call.name not in ("dot", "matmul", "mul") or not table.cut:
+        return []
     models = [m for m in union(n.models for n in others) if m.facts.get("step") == "fit"]
-    if len(models) == 1 and found[0].origin():
-        node.facts.update(step="predict", model=models[0], context=call.context)
-        node.facts["data"] = Handed(call, found[0]).facts()
-        node.predictions = frozenset([node])
-        call.run.answers.append(node)
-        call.run.reached(call.key)
+    held = {one.facts["model"] for one in union(node.predictions for node in table.nodes())}
+    if held:
+        # The weights of a stack, unless they are those of its next layer.
+        stacks = (m for m in models if m not in held and m.facts["data"]["node"].predictions)
+        owners = list(stacks) if call.name != "mul" else []
+    else:
+        owners = [m for m in models if m.facts["data"]["origin"] & table.origin()]
+        # A factor from another model, such as a shrinkage, must not know these rows.
+        cuts = (m.facts["data"]["cut"] for m in models if m not in owners)
+        if any(not cut or np.isin(cut.rows, table.cut.rows).any() for cut in cuts):
+            return []
+    data = Handed(call, table).facts() if owners else {}
+    made = [
+        prediction(call, m, data, *others, context=call.context) for m in sorted(owners, key=_order)
+    ]
+    call.run.reached(call.key)
+    return made
 
 
 def note_steering(call: Call, node: Node, origin: frozenset[str], others: list[Node]) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from . import deriving, rows
+from . import deriving, reducing, rows, tagging
 from .calls import MOST_TAPED, Call, Handler
 from .flows import Arg, Column, Cut, Node, Tag, union
 from .values import checksum, is_a, is_pandas, kind, labels, length, np, pd, shape, take
@@ -43,7 +43,8 @@ def split_key(call: Call, holder: Arg, key: Any) -> tuple[Any, Any]:
     if kind(value) == "frame" and not call.site.via:
         return (key, ALL) if isinstance(key, slice) or is_mask(key) else (ALL, key)
     if isinstance(key, tuple):
-        return (*key, ALL, ALL)[0], (*key, ALL, ALL)[1] if len(key) < 3 else ALL
+        rows_key, column_key, *_ = *key, ALL, ALL
+        return rows_key, column_key if len(key) < 3 else ALL
     return key, ALL
 
 
@@ -127,11 +128,15 @@ def subscript(call: Call) -> Handler:
             return result
         chooser, mask = call.wrap(row_key), is_mask(row_key) or callable(row_key)
         nodes = [*chooser.nodes(), *call.given]
-        drawn = {f: deriving.first_fact([*nodes, *key.extras], f) for f in ("random", "splitter")}
+        drawn = {f: reducing.first_fact([*nodes, *key.extras], f) for f in ("random", "splitter")}
         if chooser.cut and chooser.cut.site.name == "train_test_split":
             drawn["splitter"] = chooser.cut.site
         sieve = union([chooser.origin(), *(node.seen for node in nodes if not node.predictions)])
-        cut = call.cut(cut.rows[positions], cut, mask=mask, sieve=sieve, **drawn)
+        by_errors = any(node.predictions for node in nodes) and bool(
+            mask and chooser.origin() & call.run.outcomes
+        )
+        facts = {"mask": mask, "sieve": sieve, "by_errors": by_errors, **drawn}
+        cut = call.cut(cut.rows[positions], cut, **facts)
         pin(call, cut, positions, mask)
         deciders = call.wrap(column_key).nodes() + ([] if is_all(column_key) else [*key.extras])
         if mask and nodes and held is None:
@@ -185,14 +190,14 @@ def select(call: Call) -> Handler:
         if renumber:
             after.index = pd.RangeIndex(len(after))
     if known and (_is_across(call, tag) or labels(after) != labels(before)):
-        deriving.tag_rows(call, after, known[0], [holder])
+        tagging.tag_rows(call, after, known[0], [holder])
         return result
     if known:
         positions = (
             np.arange(len(before)) if known[0] is cut else rows.deal(known[0].rows, cut.rows)
         )
     if positions is None:
-        deriving.keep(call, after, deriving.statistic(call, after))
+        reducing.keep(call, after, reducing.statistic(call, after))
         return result
     sieve = union([tag.sieve, *(arg.origin() for arg in call.kwargs.values())])
     random, mask = call.site if call.name == "sample" else None, call.name == "query"

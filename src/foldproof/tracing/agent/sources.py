@@ -8,6 +8,7 @@ from typing import Any
 
 from . import editing
 from .calls import Call, Handler
+from .files import path_of
 from .flows import Column, Cut, Tag
 from .values import FEWEST_ROWS, is_a, is_pandas, kind, labels, length, matrix, np, pd, shape
 
@@ -29,29 +30,14 @@ def is_reader(call: Call) -> bool:
     return call.name in READERS and call.home.startswith(("numpy", "seaborn", "statsmodels"))
 
 
-def path_of(value: Any) -> str:
-    name = value if isinstance(value, (str, os.PathLike)) else getattr(value, "name", None)
-    return os.path.abspath(name) if isinstance(name, (str, os.PathLike)) else ""
-
-
 def read(call: Call) -> Handler:
     """A replay is served what the first run read: the file may be remote, or overwritten since."""
     call.vital = True
     run, path = call.run, path_of(call.operands[0].value) if call.operands else ""
-    if saved := run.saved.get(path):
-        result = yield call.plain
-        if saved.cut and length(result) == len(saved.cut.rows):
-            known = {str(label): column for label, column in saved.by_label().items()}
-            whole = Column(call.node(saved.nodes), saved.origin)
-            names = labels(result)
-            columns = [known.get(str(label), whole) for label in names or [None]]
-            run.tags.set(result, Tag(columns, saved.cut, names))
-            return result
-    else:
-        taped = call.taped()
-        result = yield call.plain if taped is None else lambda: taped
-        if kind(result) in ("frame", "series", "array", "list", "dict"):
-            call.record(result)
+    taped = call.taped()
+    result = yield call.plain if taped is None else lambda: taped
+    if kind(result) in ("frame", "series", "array", "list", "dict"):
+        call.record(result)
     if is_a(result, "Bunch"):
         parts = [result.get(name) for name in ("data", "target", "frame")]
         names = [result.get("feature_names"), ["target"], None]
@@ -159,29 +145,6 @@ def _export(call: Call, source: Source) -> None:
     journal.emit(
         "source", first=source.first, size=size, path=source.path, columns=columns, **facts
     )
-
-
-def save(call: Call) -> Handler:
-    """Remember what went into a file, so that it keeps its tag if it is read back."""
-    result = yield call.plain
-    tag = next((arg.tag for arg in call.operands if arg.tag and (arg.cut or arg.tag.model)), None)
-    for arg in call.operands:
-        if tag and not arg.cut and (path := path_of(arg.value)):
-            copied = Tag(
-                list(tag.columns), tag.cut, tag.labels, model=tag.model, settings=tag.settings
-            )
-            call.run.saved.update({path: copied, f"{path}.npy": copied})
-    return result
-
-
-def restore(call: Call) -> Handler:
-    result = yield call.plain
-    for arg in call.args:
-        if (saved := call.run.saved.get(path_of(arg.value))) and result is not None:
-            call.run.tags.set(result, saved)
-        elif saved and call.receiver:
-            call.run.tags.set(call.receiver.value, saved)
-    return result
 
 
 class Lines:

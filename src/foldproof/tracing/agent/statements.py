@@ -8,8 +8,8 @@ from typing import Any
 
 from .expressions import OPERATORS, Expressions, hook_call, load, parameters, serial, stored
 
-# Names that a compiler of Python functions tends to have.
-COMPILERS = ("jit", "vectorize", "function", "compile", "script")
+# Decorators that compile a function, and cannot work with observed code.
+COMPILERS = {"jit", "njit", "cfunc", "vectorize", "guvectorize", "function", "compile", "script"}
 
 
 class Statements(Expressions):
@@ -70,7 +70,7 @@ class Statements(Expressions):
         return [node]
 
     def on_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
-        if any(word in ast.dump(mark) for mark in node.decorator_list for word in COMPILERS):
+        if any(map(_compiles, node.decorator_list)):
             return [node]
         names = parameters(node)
         shared = [n.names for n in ast.walk(node) if isinstance(n, (ast.Global, ast.Nonlocal))]
@@ -136,6 +136,13 @@ class Statements(Expressions):
         made, _ = self.operation(node, f"set{sort}", [new, *map(load, names)], via=via)
         body += [ast.Expr(made), ast.Delete([ast.Name(one, ast.Del()) for one in names])]
         return [ast.If(switch, [ast.copy_location(one, node) for one in body], [plain])]
+
+
+def _compiles(decorator: Any) -> bool:
+    called = decorator.func if isinstance(decorator, ast.Call) else decorator
+    # `partial(jit, ...)` names it in its first argument.
+    named = (called, *getattr(decorator, "args", ())[:1])
+    return any(getattr(one, "attr", getattr(one, "id", "")) in COMPILERS for one in named)
 
 
 def _through_names(target: Any, later: list[ast.stmt]) -> Any:

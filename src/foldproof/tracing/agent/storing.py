@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import deriving, measuring, rows
+from . import deriving, measuring, reducing, rows, tagging
 from .calls import Call, Handler
 from .flows import MOST_ITEMS, UNKNOWN, Arg, Column, Node, Tag, item_key, union
 from .selecting import column_positions, is_all, is_mask, is_single, row_positions, split_key
-from .values import is_pandas, kind, labels, length, matrix, np, shape
+from .values import is_a, is_pandas, kind, labels, length, matrix, np, shape
 
 MUTATORS = {
     *("append", "extend", "insert", "add", "update", "remove", "discard", "setdefault", "sort"),
@@ -30,6 +30,10 @@ def store(call: Call) -> Handler:
         result = yield call.plain
         absorb(call, holder, [key, value], item_key(key.value))
         return result
+    if _is_for_a_layer(holder, key.value, value):
+        layer, *rest = key.value if isinstance(key.value, tuple) else [key.value]
+        call.receiver, key.value = call.wrap(table[layer]), tuple(rest)
+        return (yield from store(call))
     row_key, column_key = split_key(call, holder, key.value)
     cellwise = len(shape(row_key)) > 1 or len(shape(column_key)) > 1 or kind(column_key) == "frame"
     old = _before(call, holder, None if cellwise else column_key)
@@ -54,7 +58,18 @@ def store(call: Call) -> Handler:
     elif whole:
         tag.cut = rows.tied(call, tag.cut, rows.aligned(call, value, table, len(tag.cut.rows)))
     _write(call, holder, value, None if cellwise else column_key, whole, old)
+    if is_a(table, "ndarray") and is_a(table.base, "ndarray") and table.base.ndim > table.ndim:
+        if not (array := call.wrap(table.base)).cut:
+            call.run.tags.set_layer(table, tag)
+            absorb(call, array, [key, value])
     return result
+
+
+def _is_for_a_layer(holder: Arg, key: Any, value: Arg) -> bool:
+    """`risks[model, rows] = ...`: the array holds one table for each of its first indices."""
+    first, *rest = key if isinstance(key, tuple) and key else [key]
+    layered = is_a(holder.value, "ndarray") and holder.value.ndim > 1 and not holder.cut
+    return layered and is_single(first) and not (rest and is_single(rest[0]) and len(rest) == 1)
 
 
 def _before(call: Call, holder: Arg, column_key: Any) -> Any:
@@ -148,15 +163,15 @@ def absorb(call: Call, holder: Arg, args: list[Arg], key: Any = None) -> None:
     earlier = [*(old.settings or () if configured else old.nodes)] if old else []
     items = old.items if old else None
     if key is not None and len(items or ()) < MOST_ITEMS:
-        items = items or ({None: deriving.inherit(call.node(earlier))} if earlier else {})
-        items[key] = deriving.inherit(call.node(nodes))
+        items = items or ({None: reducing.inherit(call.node(earlier))} if earlier else {})
+        items[key] = reducing.inherit(call.node(nodes))
         node = call.node(items.values())
     else:
         node, items = (
             call.node([*earlier, *nodes], decision=call.name in ("sort", "optimize")),
             None,
         )
-    deriving.inherit(node)
+    reducing.inherit(node)
     if old and configured:
         old.settings, old.items = (node,), items
     else:
@@ -217,7 +232,7 @@ def in_place(call: Call) -> Handler:
     holder.value = before
     found = rows.tables(call)
     if known := rows.identify(call, table, found):
-        tag = deriving.tag_rows(call, table, known[0], found)
+        tag = tagging.tag_rows(call, table, known[0], found)
         # Before pandas 3, `df.age.fillna(0, inplace=True)` changes the frame as well.
         name, owner = getattr(table, "_cacher", None) or (None, lambda: None)
         if (frame := call.wrap(owner()).tag) and frame.labels and name in frame.labels:

@@ -49,13 +49,13 @@ _KINDS = {
 
 
 @lru_cache(maxsize=None)
-def ancestry(cls: type) -> tuple[tuple[str, str], ...]:
+def _bases(cls: type) -> tuple[tuple[str, str], ...]:
     return tuple((str(base.__module__).partition(".")[0], base.__name__) for base in cls.__mro__)
 
 
 @lru_cache(maxsize=None)
 def _kind(cls: type) -> str:
-    return next((_KINDS[base] for base in ancestry(cls) if base in _KINDS), "object")
+    return next((_KINDS[base] for base in _bases(cls) if base in _KINDS), "object")
 
 
 def kind(value: Any) -> str:
@@ -63,11 +63,11 @@ def kind(value: Any) -> str:
 
 
 def is_a(value: Any, *names: str) -> bool:
-    return any(name in names for _, name in ancestry(type(value)))  # type: ignore[arg-type]
+    return any(name in names for _, name in _bases(type(value)))  # type: ignore[arg-type]
 
 
 def is_from(value: Any, *packages: str) -> bool:
-    return any(home in packages for home, _ in ancestry(type(value)))  # type: ignore[arg-type]
+    return any(home in packages for home, _ in _bases(type(value)))  # type: ignore[arg-type]
 
 
 def is_pandas(value: Any) -> bool:
