@@ -37,6 +37,8 @@ Data: TypeAlias = str | Path | pd.DataFrame | None
 
 # A larger table is probed in this process, since a copy for a worker would cost more.
 MOST_CELLS_SENT = 5_000_000
+# A study on a smaller table may be over before workers could start.
+FEW_CELLS = 200_000
 # These keys change nothing that is computed.
 _PROSE: dict[str, Any] = {
     **dict.fromkeys(("title", "objective", "waivers", "deviations", "report"), True),
@@ -74,6 +76,7 @@ def run(
             jobs=jobs or cpu_count(),
             scheduler=scheduler,
             progress=progress,
+            patient=jobs is None and _looks_short(study),
         ) as session,
         _failures_located(study),
     ):
@@ -101,6 +104,11 @@ def check(
         rehearse(study, record)
         record.replays = replay_protocol(study)
     return Result(verdict(record, fail_on), record)
+
+
+def _looks_short(study: Study) -> bool:
+    searches = any(model.grid for model in study.spec.models.values())
+    return study.cohort.table.size < FEW_CELLS and not searches
 
 
 def _compute(study: Study, record: Record, session: Session, private: Path) -> None:

@@ -10,6 +10,7 @@ import click
 
 from foldproof import __version__
 from foldproof.errors import InputError, Problem
+from foldproof.memory import collect_seldom
 
 
 class Commands(click.Group):
@@ -48,3 +49,4 @@ def main() -> None:
 
     Exit status: 0 the gate passed; 1 an unwaived error; 2 bad input; 3 a rule is unverified.
     """
+    collect_seldom()

@@ -1,6 +1,5 @@
 import operator
 import os
-import os
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +90,12 @@ def test_a_lost_worker_is_replaced(tmp_path, monkeypatch):
 
     assert compute(tmp_path / "c", Task(once, (tmp_path / "died", graph())), jobs=2) == (113, 4)
     assert (tmp_path / "died").exists()
+
+
+@pytest.mark.parametrize(("patience", "here"), [(60, True), (0, False)])
+def test_a_patient_session_starts_workers_only_for_long_work(tmp_path, monkeypatch, patience, here):
+    monkeypatch.setattr("foldproof.runner.execution.session.PATIENCE", patience)
+    assert (compute(tmp_path, Task(os.getpid), jobs=2, patient=True)[0] == os.getpid()) == here
 
 
 def test_spread_work_survives_a_lost_worker(tmp_path):

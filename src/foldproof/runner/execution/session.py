@@ -2,6 +2,7 @@
 
 import heapq
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
@@ -15,20 +16,32 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from foldproof.errors import InputError, Problem
+from foldproof.memory import release_memory
 from foldproof.runner.execution import worker
-from foldproof.runner.execution.memory import release_memory
 from foldproof.runner.execution.pools import DaskPool, LocalPool
 from foldproof.runner.execution.store import Store
 from foldproof.runner.execution.tasks import Task, is_given
 
 MOST_RESTARTS = 2
+# Workers take some seconds to import their libraries, which a short batch never wins back.
+PATIENCE = 3.0
+FEW_TASKS = 60
+FEW_ITEMS = 8
 
 
 class Session:
     def __init__(
-        self, folder: Path, *, jobs: int = 1, scheduler: str | None = None, progress: bool = False
+        self,
+        folder: Path,
+        *,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        progress: bool = False,
+        patient: bool = False,
     ) -> None:
+        """A `patient` session starts no local worker until some batch of tasks proves long."""
         self.store = Store(folder)
+        self._patient = patient and not scheduler
         self.progress = progress
         self.computed = 0
         self._used: set[str] = set()
@@ -65,14 +78,14 @@ class Session:
             smoothing=0,
         )
         with bar:
-            if isinstance(self._pool, LocalPool):
+            self._patient &= len(todo) <= FEW_TASKS
+            if isinstance(self._pool, LocalPool) and not self._patient:
                 self._pool.warm()
-            here = [task for task in todo if task.here or not self._pool]
-            self._here(here, bar)
-            if self._pool and len(here) < len(todo):
-                if here:
+            left = self._here(todo, bar)
+            if self._pool and left:
+                if len(left) < len(todo):
                     release_memory()
-                self._on_pool(self._pool, todo, bar)
+                self._on_pool(self._pool, left, bar)
 
     def result(self, task: Task) -> Any:
         if is_given(task) or task.inline:
@@ -86,7 +99,7 @@ class Session:
 
     def spread(self, function: Callable[[Any], Any], items: Sequence[Any]) -> list:
         """Like `map` with no checkpoints, for work that stays on this machine."""
-        if isinstance(self._pool, LocalPool):
+        if isinstance(self._pool, LocalPool) and (len(items) > FEW_ITEMS or not self._patient):
             try:
                 return list(self._pool.warm().map(function, items))
             except BrokenExecutor:
@@ -118,12 +131,19 @@ class Session:
                 self._plan(needed, seen, todo)
             todo.append(task)
 
-    def _here(self, todo: list[Task], bar: tqdm) -> None:
+    def _here(self, todo: list[Task], bar: tqdm) -> list[Task]:
+        """Compute what is not for the workers, and give the rest."""
+        deadline, left = time.process_time() + PATIENCE, []
         with threadpool_limits(1):
-            for task in todo:
-                self.store.save(task.key, task.call(self.result))
-                self.computed += 1
-                bar.update()
+            for task in sorted(todo, key=lambda task: not task.here):
+                self._patient &= time.process_time() < deadline
+                if task.here or self._patient or not self._pool:
+                    self.store.save(task.key, task.call(self.result))
+                    self.computed += 1
+                    bar.update()
+                else:
+                    left.append(task)
+        return left
 
     def _on_pool(self, pool: LocalPool | DaskPool, todo: list[Task], bar: tqdm) -> None:
         for _ in range(MOST_RESTARTS + 1):

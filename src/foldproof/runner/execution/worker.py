@@ -17,6 +17,7 @@ from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
 from foldproof.errors import InputError, Problem
+from foldproof.memory import collect_seldom
 from foldproof.runner.execution import environment
 from foldproof.runner.execution.store import Store
 from foldproof.runner.execution.tasks import Task, is_given, substitute
@@ -107,5 +108,6 @@ def start(parent: int) -> None:
     os.dup2(2, 1)
     # loky takes growth of 300 MB for a leak and restarts the worker; importing Keras is more.
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    collect_seldom()
     threading.Thread(target=watch, daemon=True).start()
     _one_thread()

@@ -1,14 +1,22 @@
-"""Hands back memory that this process has finished with, so that its workers can have it."""
+"""When a process tidies its memory."""
 
-import ctypes
+import atexit
 import gc
 import sys
 
-import pyarrow
+
+def collect_seldom() -> None:
+    """For our own processes: seeking cycles as libraries load, and at exit, costs a second."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def release_memory() -> None:
     """Reading and probing a large table leave about three times its size with the allocators."""
+    import ctypes
+
+    import pyarrow
+
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     # Of the C libraries, only glibc has this call.
