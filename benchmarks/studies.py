@@ -42,7 +42,10 @@ def nhanes(shared):
     changes = {
         "data": {"columns": {name: {"type": "number", "levels": None} for name in names}},
         "preprocessing": [{"kind": "impute"} | imputer],
-        "models": {"svc": {"calibrate": {"seed": 42}}},
+        "models": {
+            "mlr": {"settings": {"solver": "newton-cholesky", "tol": 1e-8}},
+            "svc": {"settings": {"tol": 1e-8}, "calibrate": {"seed": 42}},
+        },
         "tuning": {"folds": 3, "repeats": 1},
         "metrics": {"resamples": 200},
         "explain": {"shap": {"rows": 40}, "lime": {"cases": 8}},
@@ -60,18 +63,7 @@ def measure(study, shared, folder):
     changes, files, common = study(shared)
     spec, name = folder / "study.yaml", study.__name__
     spec.write_text(yaml.safe_dump({"extends": str(SPECS / f"{name}.yaml")} | changes))
-    run = [
-        "-m",
-        "foldproof",
-        "run",
-        spec,
-        "--data",
-        files[0],
-        "--out",
-        folder / "ours",
-        "--jobs",
-        2,
-    ]
+    run = ["-m", "foldproof", "run", spec, "--data", files[0], "--jobs=2", f"--out={folder}/ours"]
     ours, again = seconds(*run), seconds(*run)
     plain = seconds(HERE / "baselines" / f"{name}.py", *files, folder / "plain")
     mine = pd.read_csv(folder / "ours/metrics.csv")

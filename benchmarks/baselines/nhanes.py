@@ -43,9 +43,11 @@ GRIDS = {
 
 
 def fit_model(name, settings, X, y):
-    linear = {"class_weight": "balanced", "max_iter": 5000, "random_state": 42} | settings
+    # At the default tolerance, rounding in the input moves a risk by up to 0.02.
+    linear = dict(class_weight="balanced", tol=1e-8, max_iter=5000, random_state=42, **settings)
     if name == "mlr":
-        return make_pipeline(StandardScaler(), LogisticRegression(**linear)).fit(X, y)
+        regression = LogisticRegression(solver="newton-cholesky", **linear)
+        return make_pipeline(StandardScaler(), regression).fit(X, y)
     if name == "svc":
         pipeline = make_pipeline(StandardScaler(), LinearSVC(**linear))
         return CalibratedClassifierCV(pipeline, cv=FOLDS).fit(X, y)
@@ -63,10 +65,12 @@ def fit_predict(name, settings, X_train, X_test, y_train, keep=False):
 
 
 def impute(X_train, X_test, method="chained"):
+    # A column that is complete in training needs an equation only if a test row lacks it.
+    new_gaps = np.isnan(X_test).any(axis=0) & ~np.isnan(X_train).any(axis=0)
     imputer = {
         "median": SimpleImputer(strategy="median"),
         "knn": make_pipeline(StandardScaler(), KNNImputer()),
-        "chained": IterativeImputer(max_iter=10, tol=0, skip_complete=True),
+        "chained": IterativeImputer(max_iter=10, tol=0, skip_complete=not new_gaps.any()),
     }[method]
     with warnings.catch_warnings(action="ignore"):
         return imputer.fit_transform(X_train), imputer.transform(X_test)
