@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from scipy import stats
 
@@ -28,6 +30,10 @@ def named(finding):
         ("1.2e-3", "nearest", 0.00115, 0.00125),
         ("0.78 (0.71–0.84)", "nearest", 0.775, 0.785),
         ("0.00", "down", -0.01, 0.01),
+        ("3,245.6 ± 1,010.2", "nearest", 3245.55, 3245.65),
+        ("0.78 [0.71, 0.84]", "nearest", 0.775, 0.785),
+        ("<0.05", "nearest", -math.inf, 0.05),
+        ("≤0.05", "nearest", -math.inf, 0.055),
     ],
 )
 def test_a_number_stands_for_what_rounds_to_it(text, rounding, low, high):
@@ -36,6 +42,7 @@ def test_a_number_stands_for_what_rounds_to_it(text, rounding, low, high):
 
 
 TABLE = "groups: [g, h], levels: {u: [30, 12], v: [20, 28]}, p: "
+MATRIX = "{a: [8, 2, 0], b: [1, 7, 2], c: [2, 2, 6]}"
 PAIRED = """
 figures: fold_means
 performance:
@@ -114,6 +121,53 @@ CASES = [
     ),
     ("p-values", counted("test: chi-square, " + TABLE + "%s"), "0.005", "<0.001"),
     ("p-values", PAIRED, "0.82", "0.01"),
+    # By chi-square, p is 0.052.
+    (
+        "p-values",
+        counted("test: chi-square, groups: [g, h], levels: {u: [30, 21], v: [18, 28]}, p: %s"),
+        "0.05",
+        "<0.05",
+    ),
+    # A column for everyone, and rows that are missing, are not part of the test.
+    (
+        "p-values",
+        counted("groups: [all, g, h], levels: {u: [42, 30, 12], v: [48, 20, 28]}, p: %s"),
+        "0.005",
+        "0.5",
+    ),
+    ("p-values", counted("totals: [60, 80], complete: false, " + TABLE + "%s"), "0.005", "0.5"),
+    # Percentages of each level, and of the rows with a value.
+    (
+        "counts",
+        counted("groups: [g, h], levels: {u: [30 (75), 10 (%s)], v: [20 (40), 30 (60)]}"),
+        "25",
+        "26",
+    ),
+    (
+        "counts",
+        counted("totals: 50, complete: false, levels: {u: 20 (50), v: 10 (25), w: 10 (%s)}"),
+        "25",
+        "26",
+    ),
+    # Averages are held to the counts where the classes' own figures are not printed.
+    (
+        "confusion-matrix",
+        scored(f"confusion: {MATRIX}, values: {{macro_f1: %s}}"),
+        "0.698",
+        "0.710",
+    ),
+    (
+        "confusion-matrix",
+        scored(f"confusion: {MATRIX}, values: {{weighted_precision: %s}}"),
+        "0.705",
+        "0.690",
+    ),
+    (
+        "confusion-matrix",
+        scored("values: {sensitivity: 0.80, specificity: 0.60, balanced_accuracy: %s}", ""),
+        "0.70",
+        "0.75",
+    ),
 ]
 
 
@@ -150,6 +204,16 @@ def test_a_solver_that_runs_out_of_time_decides_nothing(judged, monkeypatch):
     assert set(result.table.consistency) == {"unverified"}
 
 
+def test_a_conflict_is_still_told_when_there_is_no_time_to_narrow_it(judged, monkeypatch):
+    monkeypatch.setattr(matrices.Matrices, "refuted", lambda *_, **__: False)
+    assert judged(scored("values: {n: 40, accuracy: 0.930}")).exit_code == 1
+
+
+def test_an_exact_test_of_a_vast_table_is_not_attempted(judged):
+    levels = "{u: [900000000, 2, 3], v: [5, 1, 900000000], w: [1, 1, 1]}"
+    assert judged(counted(f"groups: [a, b, c], levels: {levels}, p: 0.5")).exit_code == 3
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -161,6 +225,7 @@ def test_a_solver_that_runs_out_of_time_decides_nothing(judged, monkeypatch):
         (scored("columns: [support], classes: {a: [1,299]}"), "2 cells for 1 headings"),
         (scored("columns: [recall], classes: {d: 0.9}"), "no class called 'd'"),
         (scored("value: {}"), "did you mean 'values'"),
+        ("importances: [{where: T, model: m, method: shap, shares: {x: 60}}]", "add %"),
         ("classes: [a, b]", "has 0 claims"),
     ],
 )

@@ -1,6 +1,7 @@
 """Tables printed from real predictions, scored by scikit-learn, raise no alarm."""
 
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pytest
@@ -108,3 +109,46 @@ def test_a_misprinted_accuracy_is_caught_in_each(judged):
         values = claims["performance"][0]["values"]
         values["accuracy"] = f"{abs(float(values['accuracy']) - 0.04):.3f}"
         assert judged(claims).exit_code == 1
+
+
+@pytest.mark.parametrize("count", [15, pytest.param(300, marks=pytest.mark.slow)])
+def test_averages_beside_a_few_counts_raise_no_alarm(judged, count):
+    for seed in range(count):
+        rng = np.random.default_rng(seed)
+        k, n = int(rng.integers(2, 5)), int(10 ** rng.uniform(1, 4))
+        observed = np.append(np.arange(k), rng.choice(k, n, p=rng.dirichlet(np.ones(k))))
+        predicted = np.where(
+            rng.random(n + k) < rng.random(), observed, rng.integers(k, size=n + k)
+        )
+        by_class, overall = figures(observed, predicted, k)
+        shown = rng.choice([0.3, 0.8, 1])
+        matrix = confusion_matrix(observed, predicted).tolist()
+        block = {
+            "where": "T",
+            "values": {name: f"{value:.3f}" for name, value in overall.items()},
+            "columns": ["recall"],
+            "classes": {i: f"{by_class[i, 1]:.2f}" for i in range(k) if rng.random() < 0.5},
+            "confusion": {
+                i: [cell if rng.random() < shown else None for cell in matrix[i]] for i in range(k)
+            },
+        }
+        assert judged({"classes": list(range(k)), "performance": [block]}).exit_code == 0, seed
+
+
+def test_the_program_agrees_with_trying_every_matrix(judged):
+    cells = np.array(
+        [np.bincount(c, minlength=9) for c in combinations_with_replacement(range(9), 7)]
+    )
+    tables = cells.reshape(-1, 3, 3)
+    right = np.einsum("nii->ni", tables)
+    ratios = np.hstack([right / np.maximum(tables.sum(axis=side), 1) for side in (1, 2)]).round(2)
+    possible = {tuple(row) for row in ratios}
+    rng = np.random.default_rng(0)
+    inner = ratios[((ratios > 0) & (ratios < 1)).all(axis=1)]
+    for _ in range(12):
+        row = rng.choice(inner)
+        row[:3] = rng.permutation(row[:3])
+        rows = {i: [f"{row[i]:.2f}", f"{row[3 + i]:.2f}"] for i in range(3)}
+        block = {"where": "T", "columns": ["precision", "recall"], "classes": rows}
+        result = judged({"classes": [0, 1, 2], "performance": [block | {"values": {"n": 7}}]})
+        assert result.exit_code == (tuple(row) not in possible)

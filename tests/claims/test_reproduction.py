@@ -104,3 +104,19 @@ counts: [{where: T, column: sex, levels: {f: 3 (75%%), m: 1 (25%%)}}]
     assert finding.message == "T disagrees with the data on age: b mean 46.0 against 45.0"
     other = judged(claims % OTHER, data=table)
     assert (other.findings, other.exit_code) == ([], 3)
+
+
+def test_totals_and_shares_may_count_the_rows_with_no_value(judged):
+    table = read_table(pd.DataFrame({"sex": ["F", "F", "M", None]}))
+    claims = "counts: [{where: T, column: %s, totals: 4, complete: false, levels: {F: 2 (50%%)}}]"
+    assert judged(claims % "sex", data=table).exit_code == 0
+    assert judged(claims % "gender", data=table).exit_code == 3
+
+
+@pytest.mark.parametrize(("p", "verdict"), [("'>0.05'", "reproduced"), ("<0.05", "not reproduced")])
+def test_a_bound_on_p_is_read_on_its_own_side(judged, record, p, verdict):
+    row = {"model": "boosted", "reference": "logistic", "test": "paired_t", "estimate": 0, "p": 0.4}
+    record.tables["comparisons"] = pd.DataFrame([row])
+    test = f"{{where: T, metric: accuracy, reference: logistic, folds: 5, p: {{boosted: {p}}}}}"
+    result = judged(f"data: {{rows: 500}}\npaired_tests: [{test}]", record)
+    assert list(result.table.reproduction) == [verdict]

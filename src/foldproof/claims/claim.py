@@ -1,12 +1,20 @@
-"""One printed number or statement, and the two verdicts on it."""
+"""A paper's printed numbers and statements, and the two verdicts on each."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
 
+from foldproof.claims.paper import Paper
 from foldproof.claims.printed import Printed
 from foldproof.record.steps import Location
+from foldproof.stats.metrics import METRICS
+
+COUNTS = {"n": "Rows scored", "support": "Support", "non_adjacent_errors": "Non-adjacent errors"}
+PROPORTIONS = {name for name, metric in METRICS.items() if metric.scale == "logit"}
+LABELS = {name: metric.label for name, metric in METRICS.items()} | COUNTS
 
 # From the least to the most telling.
 Consistency = Literal["not checked", "consistent", "unverified", "in a conflict", "contradicted"]
@@ -44,6 +52,41 @@ class Claim:
 
     def __str__(self) -> str:
         return f"{self.label} = {self.printed.text} ({self.where})"
+
+
+@dataclass
+class Group:
+    """A block of the file, and the claims that it makes."""
+
+    block: Any
+    claims: list[Claim] = field(default_factory=list)
+
+    def cells(self, metric: str, of_class: str = "") -> list[Claim]:
+        wanted = (metric, of_class)
+        return [c for c in self.claims if (c.quantity.metric, c.quantity.of_class) == wanted]
+
+
+@dataclass
+class Claims:
+    file: str
+    paper: Paper
+    sections: dict[str, list[Group]]
+
+    def of(self, *sections: str) -> list[Claim]:
+        groups = (group for name in sections or self.sections for group in self.sections[name])
+        return [claim for group in groups for claim in group.claims]
+
+    def of_models(self, like: Quantity) -> list[Claim]:
+        """Each model's printed value of a quantity."""
+        return self._by_quantity.get(replace(like, model="", detail="", column=""), [])
+
+    @cached_property
+    def _by_quantity(self) -> dict[Quantity, list[Claim]]:
+        found = defaultdict(list)
+        for claim in self.of("performance"):
+            if claim.quantity.model:
+                found[replace(claim.quantity, model="")].append(claim)
+        return found
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """Finds the few numbers behind a table that no confusion matrix gives."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
 from foldproof.claims.claim import Check, Claim
-from foldproof.claims.matrices import SECONDS, Matrices, Undecided, metric_of
+from foldproof.claims.matrices import Matrices
+from foldproof.claims.program import metric_of
 
 RULE = "confusion-matrix"
 MOST_UNFORESEEN = 3
@@ -20,27 +22,35 @@ class _Family:
 
 
 def matrix_checks(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
-    try:
-        if not matrices.feasible(claims):
-            yield from _conflicts(matrices, claims)
-        yield Check(RULE, tuple(claims))
-    except Undecided:
-        yield Check(RULE, tuple(claims), undecided=f"the solver gave up after {SECONDS:g} s")
+    feasible = matrices.feasible(claims)
+    # A few of the numbers may be refuted where all of them together were too much for the solver.
+    found = [] if feasible else list(_foreseen(matrices, claims))
+    if feasible is False and not found:
+        found = list(_unforeseen(matrices, claims))
+    yield from found
+    yield Check(RULE, tuple(claims), undecided="the solver ran out of time" * (feasible is None))
 
 
-def _conflicts(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
+def _foreseen(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
     """Any conflict could be told in many ways, so those that a reader can follow come first."""
     found: list[tuple[set[Claim], bool]] = []
     for family in _families(matrices, claims):
         told = any(few <= {*family.claims} and whole <= family.whole for few, whole in found)
         if family.claims and not told and matrices.refuted(family.claims, whole=family.whole):
-            few = _minimal(matrices, family)
+            # A conflict of proportions is easier to follow than one of whole counts.
+            simple = not family.whole or matrices.refuted(family.claims, whole=False)
+            few = _minimal(matrices, replace(family, whole=not simple))
             found.append((set(few), family.whole))
             told_as = _explained(matrices, few, family.whole)
             yield Check(RULE, tuple(few), _predictions(matrices, family.claims) + told_as)
-    if found:
-        return
-    rest = sorted(claims, key=lambda claim: metric_of(claim) in ("n", "support"))
+
+
+def _unforeseen(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
+    def basic(claim: Claim) -> tuple[bool, bool]:
+        metric = metric_of(claim)
+        return metric in ("n", "support", "cell"), not metric.startswith(("macro_", "weighted_"))
+
+    rest = sorted(claims, key=basic)
     for _ in range(MOST_UNFORESEEN):
         few = _minimal(matrices, _Family(rest))
         yield Check(RULE, tuple(few), _explained(matrices, few, True))
@@ -49,25 +59,29 @@ def _conflicts(matrices: Matrices, claims: list[Claim]) -> Iterator[Check]:
             return
 
 
+def _class_of(matrices: Matrices, claim: Claim) -> str:
+    return claim.quantity.of_class or matrices.classes[-1]
+
+
 def _families(matrices: Matrices, claims: list[Claim]) -> Iterator[_Family]:
-    def named(*metrics: str, of: int | None = None) -> list[Claim]:
-        return [
-            claim
-            for metric in metrics
-            for claim in claims
-            if metric_of(claim) == metric and of in (None, matrices.class_of(claim))
-        ]
+    index: dict[tuple[str, str | None], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        for of in (None, _class_of(matrices, claim)):
+            index[metric_of(claim), of].append(claim)
+
+    def named(*metrics: str, of: str | None = None) -> list[Claim]:
+        return [claim for metric in metrics for claim in index[metric, of]]
 
     sizes = named("support", "n")
     yield _Family(named("n", "support", "cell"))
     yield _Family(named("weighted_recall", "accuracy", "n", "support"))
     yield _Family(named("ordinal_mae", "non_adjacent_errors", "accuracy", "n", "support"))
-    for i, name in enumerate(matrices.classes):
+    for name in matrices.classes:
         column = [claim for claim in named("cell") if claim.quantity.detail == name]
-        yield _Family(named("f1", "precision", "recall", of=i), whole=False)
-        yield _Family(named("recall", "support", of=i))
-        yield _Family(named("recall", "cell", "support", of=i))
-        yield _Family(named("precision", of=i) + column + named("recall", "support", of=i))
+        yield _Family(named("f1", "precision", "recall", of=name), whole=False)
+        yield _Family(named("recall", "support", of=name))
+        yield _Family(named("recall", "cell", "support", of=name))
+        yield _Family(named("precision", of=name) + column + named("recall", "support", of=name))
     yield _Family(named("accuracy", "recall") + sizes)
     for metric in ("precision", "recall", "f1", "auc", "ap"):
         yield _Family(named(f"macro_{metric}", metric), whole=False)
@@ -76,13 +90,17 @@ def _families(matrices: Matrices, claims: list[Claim]) -> Iterator[_Family]:
 
 
 def _minimal(matrices: Matrices, family: _Family) -> list[Claim]:
-    """Leaves out each number that the conflict survives without."""
-    kept = list(family.claims)
-    for claim in reversed(family.claims):
-        rest = [other for other in kept if other is not claim]
-        if matrices.refuted(rest, whole=family.whole):
-            kept = rest
-    return kept
+    """Leaves out each number that the conflict survives without, in ever longer runs."""
+    untried, run = list(family.claims), 1
+    needed: list[Claim] = []
+    while untried:
+        if matrices.refuted(untried[:-run] + needed, whole=family.whole):
+            untried, run = untried[:-run], 2 * run
+        elif run > 1:
+            run = 1
+        else:
+            needed.insert(0, untried.pop())
+    return needed
 
 
 def _explained(matrices: Matrices, few: list[Claim], whole: bool) -> str:
@@ -90,7 +108,10 @@ def _explained(matrices: Matrices, few: list[Claim], whole: bool) -> str:
     if not others:
         return f"{first} is out of range"
     given = "; ".join(map(str, others)) if len(others) <= 3 else _kinds(others)
-    return f"{first} {_allowed(matrices, first, others, whole)}, given {given}"
+    allowed = _allowed(matrices, first, others, whole)
+    if matrices.budget.narrowing <= 0:
+        return f"no confusion matrix gives {first} together with {given}"
+    return f"{first} {allowed}, given {given}"
 
 
 def _kinds(claims: list[Claim]) -> str:
@@ -125,11 +146,11 @@ def _allowed(matrices: Matrices, claim: Claim, others: list[Claim], whole: bool)
 
 def _predictions(matrices: Matrices, claims: list[Claim]) -> str:
     """Each class's correct rows, over its precision, is how often it was predicted."""
-    figures = {(metric_of(claim), matrices.class_of(claim)): claim.printed for claim in claims}
+    figures = {(metric_of(claim), _class_of(matrices, claim)): claim.printed for claim in claims}
     least = most = rows = 0.0
-    for i in range(len(matrices.classes)):
+    for name in matrices.classes:
         precision, recall, support = (
-            figures.get((m, i)) for m in ("precision", "recall", "support")
+            figures.get((m, name)) for m in ("precision", "recall", "support")
         )
         if not (precision and recall and support and precision.low > 0):
             return ""

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldproof.claims.claim import Check, Claim
-from foldproof.claims.reading import Claims
+from foldproof.claims.claim import Check, Claim, Claims, Quantity
 from foldproof.data.columns import read_column
 from foldproof.data.labels import factorize, loose_key, name_key
 from foldproof.data.table import Table
@@ -35,7 +34,7 @@ def facts_of_run(tables: dict[str, pd.DataFrame], outcome: str) -> Facts:
     for row in table.to_dict("records"):
         group = "" if row["group"] == "all" else row["group"]
         facts[_key(row["column"], group, row["level"])] = row
-        facts.setdefault(_key(row["column"], group), {"n": row["n"]})
+        facts.setdefault(_key(row["column"], group), {"n": row["n"], "missing": row["missing"]})
     # The outcome's own counts are the sizes of the groups.
     sizes = (table["n"] + table["missing"]).groupby(table["group"]).first()
     for group, size in sizes.items():
@@ -52,47 +51,57 @@ def facts_of_table(table: Table, claims: Claims) -> Facts:
         groups |= {label: codes == code for code, label in enumerate(labels[:100])}
     facts: Facts = {}
     for section in SECTIONS:
-        for block in (group.block for group in claims.sections[section]):
-            if name := columns.get(name_key(block.column)):
+        for column in {group.block.column for group in claims.sections[section]}:
+            if name := columns.get(name_key(column)):
                 kind = Column(type="number" if section == "summaries" else "nominal")
                 values = read_column(table, name, kind)[0]
                 for group, rows in groups.items():
-                    for level, row in _described(values[rows].dropna()):
+                    for level, row in _described(values[rows]):
                         facts.setdefault(_key(name, group, level), {}).update(row)
     return facts
 
 
 def _described(values: pd.Series) -> Iterator[tuple[str, dict[str, Any]]]:
-    yield "", {"n": len(values)}
+    sizes = {"n": values.count(), "missing": values.isna().sum()}
+    yield "", sizes
     if isinstance(values.dtype, pd.CategoricalDtype):
         for level, count in values.value_counts().items():
-            yield str(level), {"n": len(values), "count": count}
+            yield str(level), sizes | {"count": count}
     else:
-        yield (
-            "",
-            values.agg(["mean", "std", "median", "min", "max"]).rename({"std": "sd"}).to_dict(),
-        )
+        summaries = values.dropna().agg(["mean", "std", "median", "min", "max"])
+        yield "", summaries.rename({"std": "sd"}).to_dict()
+
+
+def _values(quantity: Quantity, facts: Facts) -> list[float]:
+    """What the data gives, in the usual way and then in the others that papers use."""
+    row = facts.get(_key(quantity.column, quantity.of_class, quantity.detail))
+    if row is None:
+        return []
+    sizes = [row["n"], row["n"] + row.get("missing", 0)]
+    values = [row.get(quantity.metric, math.nan)]
+    if quantity.metric == "total":
+        values = sizes
+    elif quantity.metric == "share":
+        if quantity.of_class:
+            sizes.append(facts.get(_key(quantity.column, "", quantity.detail), {}).get("count"))
+        values = [row.get("count", math.nan) / size for size in sizes if size]
+    elif quantity.metric == "sd" and row["n"]:
+        values.append(values[0] * math.sqrt(1 - 1 / row["n"]))
+    return [float(value) for value in values if not math.isnan(value)]
 
 
 def against_data(claims: Claims, facts: Facts, comparable: bool) -> Iterator[Check]:
     by_column: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in claims.of(*SECTIONS):
-        quantity = claim.quantity
-        row = facts.get(_key(quantity.column, quantity.of_class, quantity.detail), {})
-        value = row.get("n" if quantity.metric == "total" else quantity.metric, math.nan)
-        if quantity.metric == "share" and row.get("n"):
-            value = row.get("count", math.nan) / row["n"]
-        claim.observed = float(value)
+        values = _values(claim.quantity, facts)
+        matching = [value for value in values if claim.printed.meets(value, value)]
+        claim.observed = next(iter(matching + values), math.nan)
         if not comparable:
             claim.reproduction = "not comparable"
-        elif not math.isnan(value):
-            # An SD may have been divided by the rows, or by one fewer.
-            least = value * math.sqrt(1 - 1 / row["n"]) if quantity.metric == "sd" else value
-            claim.reproduction = (
-                "reproduced" if claim.printed.meets(least, value) else "not reproduced"
-            )
-            by_column[claim.where, quantity.column].append(claim)
-        elif quantity.metric not in ("p", "classes listed"):
+        elif values:
+            claim.reproduction = "reproduced" if matching else "not reproduced"
+            by_column[claim.where, claim.quantity.column].append(claim)
+        elif claim.quantity.metric not in ("p", "classes listed"):
             claim.notes.append("the data has no such column, group or level")
     for (where, column), own in by_column.items():
         yield Check(RULE, tuple(own))

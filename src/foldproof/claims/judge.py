@@ -10,9 +10,9 @@ from typing import Literal, get_args
 import pandas as pd
 
 from foldproof.claims import descriptive, performance, sentences, significance, tallies
-from foldproof.claims.claim import Check, Claim, Consistency
+from foldproof.claims.claim import Check, Claim, Claims, Consistency
 from foldproof.claims.paper import Source
-from foldproof.claims.reading import Claims, read_claims
+from foldproof.claims.reading import read_claims
 from foldproof.claims.reproduction import SECTIONS, Run, reproduce
 from foldproof.data.fingerprint import fingerprint
 from foldproof.data.table import Table
@@ -77,6 +77,8 @@ def judge_claims(
         checks += descriptive.against_data(claims, facts, not unlike_run)
     if unlike_data:
         checks.append(Check("data", (), undecided=f"not comparable: the file has {unlike_data}"))
+    elif data and claims.of(*descriptive.SECTIONS) and not any(c.rule == "data" for c in checks):
+        checks.append(Check("data", (), undecided="the file has none of the claims' columns"))
     _mark(checks)
     summary = list(sentences.on_consistency(claims, checks))
     findings = [_finding(check) for check in checks if check.conflict]

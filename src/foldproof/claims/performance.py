@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
-from foldproof.claims.claim import Check, Claim, Quantity, check
+from foldproof.claims.claim import PROPORTIONS, Check, Claim, Claims, Quantity, check
 from foldproof.claims.conflicts import matrix_checks
 from foldproof.claims.matrices import Matrices
 from foldproof.claims.paper import Ranking
 from foldproof.claims.printed import Printed
-from foldproof.claims.reading import PROPORTIONS, Claims
 from foldproof.stats.metrics import METRICS
+
+# Figures that only an outcome of two classes has overall.
+TWO_BY_TWO = {"sensitivity", "specificity", "ppv", "npv"}
 
 
 def printed_twice(claims: Claims) -> Iterator[Check]:
@@ -21,12 +23,22 @@ def printed_twice(claims: Claims) -> Iterator[Check]:
         if claim.printed.is_number and claim.quantity.metric not in ("total", "p"):
             same[claim.quantity].append(claim)
     for copies in same.values():
-        pairs = [pair for pair in combinations(copies, 2) if not _agree(*(c.printed for c in pair))]
-        for first, second in pairs[:1]:
+        pairs = combinations(_distinct(copies), 2)
+        for first, second in islice(
+            (p for p in pairs if not _agree(p[0].printed, p[1].printed)), 1
+        ):
             told = (f"{claim.printed.text} in {claim.where}" for claim in (first, second))
             yield Check("printed-twice", (second, first), f"{first.label} is " + " and ".join(told))
         if len(copies) > 1:
             yield Check("printed-twice", tuple(copies))
+
+
+def _distinct(claims: list[Claim]) -> list[Claim]:
+    """The first of the claims that print a quantity in just the same way."""
+    first: dict[tuple[Quantity, Printed], Claim] = {}
+    for claim in claims:
+        first.setdefault((claim.quantity, claim.printed), claim)
+    return list(first.values())
 
 
 def _agree(first: Printed, second: Printed) -> bool:
@@ -44,31 +56,32 @@ def ranges(claims: Claims) -> Iterator[Check]:
             inside = printed.meets(bounds[0].low, bounds[1].high)
             yield check("ranges", [claim], inside, f"{claim} lies outside its own interval")
         if quantity.metric != "cell" and quantity.detail in ("lowest", "highest"):
-            for other in of_models(claims, quantity):
+            for other in claims.of_models(quantity):
                 pair = (claim, other) if quantity.detail == "lowest" else (other, claim)
                 holds = pair[0].printed.low <= pair[1].printed.high
                 yield check("ranges", (claim, other), holds, f"{claim} is at odds with {other}")
 
 
-def of_models(claims: Claims, like: Quantity) -> list[Claim]:
-    """Each model's printed value of a quantity."""
-    wanted = replace(like, model="", detail="", column="")
-    figures = (claim for claim in claims.of("performance") if claim.quantity.model)
-    return [claim for claim in figures if replace(claim.quantity, model="") == wanted]
-
-
 def rankings(claims: Claims) -> Iterator[Check]:
     for group in claims.sections["rankings"]:
         block, (claim,) = group.block, group.claims
-        figures = of_models(claims, claim.quantity)
-        for better, worse in ranked_pairs(block, [c.quantity.model for c in figures]):
-            sides = ([c for c in figures if c.quantity.model == name] for name in (better, worse))
-            for pair in product(*sides):
+        figures: dict[str, list[Claim]] = defaultdict(list)
+        for figure in claims.of_models(claim.quantity):
+            figures[figure.quantity.model].append(figure)
+        tested: dict[Claim, None] = {}
+        # For each model, the first one below it that is printed as better.
+        wrong: dict[str, tuple[Claim, Claim]] = {}
+        for better, worse in ranked_pairs(block, list(figures)):
+            for pair in product(figures[better], figures[worse]):
                 high, low = pair if METRICS[block.metric].higher_is_better else pair[::-1]
-                conflict = f"{claim} is at odds with {pair[0]} and {pair[1]}"
-                yield check(
-                    "rankings", (claim, *pair), high.printed.high >= low.printed.low, conflict
-                )
+                tested[high] = tested[low] = None
+                if high.printed.high < low.printed.low:
+                    wrong.setdefault(better, pair)
+        for pair in wrong.values():
+            conflict = f"{claim} is at odds with {pair[0]} and {pair[1]}"
+            yield Check("rankings", (claim, *pair), conflict)
+        if tested:
+            yield Check("rankings", (claim, *tested))
 
 
 def ranked_pairs(block: Ranking, models: list[str]) -> list[tuple[str, str]]:
@@ -80,40 +93,41 @@ def ranked_pairs(block: Ranking, models: list[str]) -> list[tuple[str, str]]:
 
 def matrices(claims: Claims) -> Iterator[Check]:
     """One system for each model, sample and predictor set."""
-    solver = Matrices(tuple(claims.paper.classes), claims.paper.equal_folds)
-    figures = [
-        claim
-        for claim in claims.of("performance")
-        if claim.quantity.metric == "cell" or not claim.quantity.detail
-    ]
-    sizes = [claim for claim in figures if claim.quantity.metric in ("n", "support")]
+    listed = Matrices(tuple(claims.paper.classes), claims.paper.equal_folds)
     systems: dict[tuple[str, str, str], list[Claim]] = defaultdict(list)
-    for claim in figures:
-        systems[claim.quantity.sample, claim.quantity.predictor_set, claim.quantity.model].append(
-            claim
-        )
+    sizes: dict[str, list[Claim]] = defaultdict(list)
+    for claim in claims.of("performance"):
+        quantity = claim.quantity
+        if quantity.metric == "cell" or not quantity.detail:
+            systems[quantity.sample, quantity.predictor_set, quantity.model].append(claim)
+        if quantity.metric in ("n", "support"):
+            sizes[quantity.sample].append(claim)
+    # Each model's table may print the sample's sizes again.
+    shared = {sample: _distinct(printed) for sample, printed in sizes.items()}
     told: set[frozenset[Claim]] = set()
     for (sample, *_), own in systems.items():
+        solver = listed
+        if not listed.classes and TWO_BY_TWO & {claim.quantity.metric for claim in own}:
+            solver = replace(listed, classes=("no event", "event"))
         identities = list(_identities(own, len(solver.classes)))
         yield from identities
         simpler = {found.claims[0] for found in identities if found.conflict}
-        shared = [claim for claim in sizes if claim.quantity.sample == sample]
-        system = _agreeing(
-            [c for c in dict.fromkeys(own + shared) if solver.classes and solver.covers(c)]
-        )
+        figures = dict.fromkeys(own + shared.get(sample, []))
+        system = _agreeing([claim for claim in figures if solver.classes and solver.covers(claim)])
         for found in matrix_checks(solver, system) if len(system) > 1 else ():
-            if not (
-                found.conflict and (frozenset(found.claims) in told or found.claims[0] in simpler)
-            ):
+            numbers = frozenset(found.claims)
+            if not (found.conflict and (numbers in told or found.claims[0] in simpler)):
                 yield found
-            told.add(frozenset(found.claims))
+            told.add(numbers)
 
 
 def _agreeing(claims: list[Claim]) -> list[Claim]:
     """A number at odds with an earlier print of itself is `printed-twice`'s to report."""
-    kept: list[Claim] = []
+    earlier: dict[Quantity, set[Printed]] = defaultdict(set)
+    kept = []
     for claim in claims:
-        if all(_agree(claim.printed, c.printed) for c in kept if c.quantity == claim.quantity):
+        if all(_agree(claim.printed, printed) for printed in earlier[claim.quantity]):
+            earlier[claim.quantity].add(claim.printed)
             kept.append(claim)
     return kept
 

@@ -11,16 +11,15 @@ Rounding = Literal["nearest", "down", "any"]
 # Ties round either way, and floats are inexact.
 SLACK = 1e-9
 
-_NUMBER = (
-    r"[-+]?(?:\d{1,3}(?:,\d{3})+(?![\d.])|\d{1,15}(?:\.\d{1,12})?|\.\d{1,12})(?:e[-+]?\d{1,2})?"
-)
+_WHOLE = r"[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d)|\d{1,15}"
+_NUMBER = rf"[-+]?(?:(?:{_WHOLE})(?:\.\d{{1,12}})?|\.\d{{1,12}})(?:e[-+]?\d{{1,2}})?"
 _FIGURE = re.compile(
     rf"(?P<relation>[<>]=?)? *(?P<value>{_NUMBER})"
     rf"(?: *± *(?P<sd>{_NUMBER}))?"
-    rf"(?: *\( *(?P<low>{_NUMBER}) *(?:to|-|;|, ) *(?P<high>{_NUMBER}) *\))?"
+    rf"(?: *[(\[] *(?P<low>{_NUMBER}) *(?:to|-|;|, ) *(?P<high>{_NUMBER}) *[)\]])?"
 )
 _COUNT = re.compile(rf"(?P<count>[\d,]+)(?: *\( *(?P<share><?{_NUMBER}|-) *%? *\))?")
-_SIGNS = str.maketrans({"−": "-", "–": "-", "≤": "<", "≥": ">", "·": ".", "\u00a0": " "})
+_SIGNS = str.maketrans({"−": "-", "–": "-", "≤": "<=", "≥": ">=", "·": ".", "\u00a0": " "})
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Printed:
 def read_figure(text: str, rounding: Rounding = "nearest", *, percent: bool = False) -> Printed:
     """Such as 0.90, 94.6%, <0.001, 94.6 ± 0.7% or 0.90 (0.88 to 0.91)."""
     plain = text.translate(_SIGNS).replace("+/-", "±").replace("+-", "±").lower()
-    if not (match := _FIGURE.fullmatch(plain.replace("%", "").strip())) or "0," in plain[:2]:
+    if not (match := _FIGURE.fullmatch(plain.replace("%", "").strip())):
         raise ValueError(
             f"{text!r} is not a number | write it as 0.90, 94.6%, <0.001, 94.6 ± 0.7%"
             " or 0.90 (0.88 to 0.91), with a decimal point"
@@ -68,6 +67,9 @@ def read_figure(text: str, rounding: Rounding = "nearest", *, percent: bool = Fa
     assert value is not None
     if relation := match["relation"]:
         below = relation.startswith("<")
+        if "=" not in relation:  # "<0.05" is said of no value that only rounds to 0.05.
+            edge = value.step * SLACK
+            value = replace(value, low=value.value - edge, high=value.value + edge)
         value = replace(value, low=-math.inf) if below else replace(value, high=math.inf)
     return replace(value, text=text, sd=sd, interval=(low, high) if low and high else None)
 
@@ -83,9 +85,8 @@ def read_cell(text: str, rounding: Rounding) -> tuple[Printed | None, Printed | 
     """A count, a percentage, or both: 3850, 50.71% or 3850 (50.71)."""
     if match := _COUNT.fullmatch(text.translate(_SIGNS)):
         share = match["share"] if match["share"] != "-" else None
-        return read_count(match["count"]), read_figure(
-            share, rounding, percent=True
-        ) if share else None
+        percentage = read_figure(share, rounding, percent=True) if share else None
+        return read_count(match["count"]), percentage
     if "%" not in text:
         raise ValueError(f"{text!r} is no count or percentage | write 3850, 50.7% or 3850 (50.7%)")
     return None, read_figure(text, rounding)

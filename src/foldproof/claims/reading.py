@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from foldproof.claims import paper as blocks
-from foldproof.claims.claim import Claim, Quantity, statement
+from foldproof.claims.claim import (
+    COUNTS,
+    LABELS,
+    PROPORTIONS,
+    Claim,
+    Claims,
+    Group,
+    Quantity,
+    statement,
+)
 from foldproof.claims.printed import Printed, read_cell, read_count, read_figure
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.record.steps import Location
@@ -16,29 +25,6 @@ from foldproof.spec.validation import validate
 from foldproof.stats.metrics import METRICS
 
 MOST_CLAIMS = 5_000
-COUNTS = {"n": "Rows scored", "support": "Support", "non_adjacent_errors": "Non-adjacent errors"}
-UNBOUNDED = ("ordinal_mae", "log_loss", "oe_ratio", "rmse", "mae", "r2", "quadratic_kappa", "brier")
-PROPORTIONS = {n for n in METRICS if n not in (*UNBOUNDED, *COUNTS) and "calibration" not in n}
-LABELS = {name: metric.label for name, metric in METRICS.items()} | COUNTS
-
-
-@dataclass
-class Group:
-    """A block of the file, and the claims that it makes."""
-
-    block: Any
-    claims: list[Claim] = field(default_factory=list)
-
-
-@dataclass
-class Claims:
-    file: str
-    paper: blocks.Paper
-    sections: dict[str, list[Group]]
-
-    def of(self, *sections: str) -> list[Claim]:
-        groups = (group for name in sections or self.sections for group in self.sections[name])
-        return [claim for group in groups for claim in group.claims]
 
 
 def read_claims(path: Path) -> Claims:
@@ -287,7 +273,10 @@ class _Reader:
 
         def share(name: str, text: str) -> None:
             label = self.label(base, f"{name}: share of the importance")
-            self.add(label, replace(base, column=name), read_figure(text, self.rounding))
+            printed = read_figure(text, self.rounding)
+            if printed.value > 1.5 and not (printed.percent or block.total):
+                raise ValueError(f"the share {text} is above 1 | add %, or give the `total`")
+            self.add(label, replace(base, column=name), printed)
 
         self.each(f"{key}.shares", block.shares, share)
         if block.total:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 
-from foldproof.claims.claim import Claim, Quantity, Reproduction
-from foldproof.claims.performance import of_models, ranked_pairs
-from foldproof.claims.reading import Claims, Group
+from foldproof.claims.claim import Claim, Claims, Group, Quantity, Reproduction
+from foldproof.claims.performance import ranked_pairs
 from foldproof.data.labels import loose_key, name_key
 from foldproof.record.record import Record
 from foldproof.stats.metrics import METRICS
@@ -87,7 +86,9 @@ class Run:
         count = cells["count"][
             cells["predicted"] == quantity.detail if quantity.detail else far
         ].sum()
-        bounds = stats.binomtest(round(count), max(round(rows), 1)).proportion_ci()
+        from scipy.stats import binomtest
+
+        bounds = binomtest(round(count), max(round(rows), 1)).proportion_ci()
         return Estimate(count, math.ceil(bounds.low * rows), math.floor(bounds.high * rows))
 
     def of_models(self, quantity: Quantity, subset: str = "all") -> dict[str, Estimate]:
@@ -192,7 +193,7 @@ def _curve(group: Group, run: Run) -> None:
             if loose_key(str(value)) == loose_key(point.quantity.detail) and tried == winner | {
                 group.block.setting: value
             }:
-                half = stats.t.ppf(0.975, folds - 1) * sd / math.sqrt(folds)
+                half = stdtrit(folds - 1, 0.975) * sd / math.sqrt(folds)
                 _set_beside(point, Estimate(mean, mean - half, mean + half))
     if not any(math.isnan(point.observed) for point in points):
         # A curve is its shape: it may sit higher or lower as a whole.
@@ -208,17 +209,16 @@ def _paired(claim: Claim, claims: Claims, run: Run) -> None:
     """A p-value has no interval. It is reproduced if it leads to the same conclusion."""
     quantity = claim.quantity
     keys = {"metric": quantity.metric, "reference": quantity.detail, "test": "paired_t"}
-    printed = {c.quantity.model: c.printed.value for c in of_models(claims, quantity)}
+    printed = {c.quantity.model: c.printed.value for c in claims.of_models(quantity)}
     for row in run.rows("comparisons", quantity, **keys).to_dict("records"):
         if math.isnan(row["p"]):
             return
         claim.observed, significant = row["p"], row["p"] < SIGNIFICANT
-        claimed = claim.printed.low < SIGNIFICANT and claim.printed.value <= SIGNIFICANT
+        claimed = claim.printed.value <= SIGNIFICANT and claim.printed.high < math.inf
+        alike = significant == claimed or claim.printed.meets(row["p"], row["p"])
         gap = printed.get(quantity.model, math.nan) - printed.get(quantity.detail, math.nan)
         opposite = significant and gap * row["estimate"] < 0
-        claim.reproduction = (
-            "reproduced" if significant == claimed and not opposite else "not reproduced"
-        )
+        claim.reproduction = "reproduced" if alike and not opposite else "not reproduced"
         if opposite:
             claim.notes.append("the run's difference has the opposite sign")
 

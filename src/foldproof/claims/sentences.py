@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foldproof.claims.claim import Check, Claim
-from foldproof.claims.reading import LABELS, Claims, Group
+from foldproof.claims.claim import LABELS, Check, Claim, Claims, Group
 from foldproof.claims.reproduction import Run
 from foldproof.text import counted
 
@@ -25,7 +24,7 @@ def on_consistency(claims: Claims, checks: list[Check]) -> Iterator[str]:
     else:
         yield f"No contradiction was found among the {tested} checked."
     if tally["unverified"]:
-        yield f"The solver could not decide on {counted(tally['unverified'], 'claim')}."
+        yield f"No verdict could be reached on {counted(tally['unverified'], 'claim')}."
 
 
 def on_reproduction(claims: Claims, run: Run) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """Options and endings that several commands have in common."""
 
+import os
 import sys
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -39,9 +41,17 @@ simulate_option = click.option(
 )
 
 
-def output_to_stderr() -> AbstractContextManager[object]:
-    """Standard output holds the verdict alone, whatever an estimator prints."""
-    return redirect_stdout(sys.stderr)
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Standard output holds the verdict alone, whatever an estimator or a C library prints."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def finish(audit: "Audit", format: str, closing: str = "") -> NoReturn:

@@ -18,6 +18,7 @@ def command(file: Path, format: str, **options: Any) -> None:
     """Test whether a paper's printed numbers can all be true, and whether they reproduce."""
     from foldproof.api.claims import check_claims, render_claims
 
-    result = check_claims(file, **options)
+    with _shared.output_to_stderr():
+        result = check_claims(file, **options)
     click.echo(render_claims(result, format))
     raise SystemExit(result.exit_code)
