@@ -69,7 +69,7 @@ def test_all_problems_come_at_once_with_line_and_remedy(load):
         ("extends: absent.yaml", "no spec called"),
         ("explain: {model: forst}", "no model called"),
         ("preprocessing: [{kind: scale, colums: [age]}]", "unknown key"),
-        ("seed: " + "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("seed: " + "[" * 5000 + "]" * 5000, "30 levels"),
         ("#" * 1_000_001, "over 1,000,000 bytes"),
     ],
     ids=lambda value: value[:20],
@@ -111,3 +111,8 @@ def test_the_published_schema_is_current_and_accepts_the_bundled_specs(root):
         document = read_yaml(root / "specs" / f"{name}.yaml").value
         validator.validate(document)
         assert not validator.is_valid(document | {"modles": {}})
+
+
+def test_only_the_first_of_very_many_problems_are_told(load):
+    found = problems(load, SPEC + "".join(f"k{i}: 1\n" for i in range(300)))
+    assert len(found) == 201 and found[-1].message == "there are more problems"

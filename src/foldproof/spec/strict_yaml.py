@@ -38,10 +38,10 @@ def read_yaml(path: Path, *, numbers_as_text: bool = False) -> Document:
     if text is None:
         raise InputError(Problem("this is not a text file", "save it as UTF-8 text", file))
     try:
-        root = yaml.compose(str(text), Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+        root = _Composer(str(text), file).get_single_node()
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", None) or getattr(error, "reason", "nested too deeply")
+        cause = getattr(error, "problem", None) or getattr(error, "reason", "")
         remedy = "indent with spaces, close each bracket, and quote text that holds ': ' or '#'"
         line = mark.line + 1 if mark else None
         raise InputError(Problem(f"not valid YAML: {cause}", remedy, file, line)) from None
@@ -55,6 +55,29 @@ def read_yaml(path: Path, *, numbers_as_text: bool = False) -> Document:
     return Document(value, walker.places)
 
 
+def _refuse_past_limits(values: int, depth: int, file: str, mark: Any) -> None:
+    if values > MOST_VALUES or depth > MOST_DEPTH:
+        message = f"over {MOST_VALUES:,} values or {MOST_DEPTH} levels, with aliases expanded"
+        remedy = "write fewer values, levels or aliases, and no alias inside itself"
+        raise InputError(Problem(message, remedy, file, mark.line + 1))
+
+
+class _Composer(yaml.BaseLoader):
+    """Stops as soon as the text alone is past a limit."""
+
+    def __init__(self, text: str, file: str) -> None:
+        super().__init__(text)
+        self.file, self.values, self.depth = file, 0, 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.values += index is not None  # A key has no index.
+        _refuse_past_limits(self.values, self.depth, self.file, self.get_mark())
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+
 class _Walker:
     def __init__(self, file: str, numbers_as_text: bool) -> None:
         self.file = file
@@ -65,9 +88,7 @@ class _Walker:
 
     def convert(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
         self.seen += 1
-        if self.seen > MOST_VALUES or len(path) > MOST_DEPTH:
-            message = f"over {MOST_VALUES:,} values or {MOST_DEPTH} levels, with aliases expanded"
-            raise InputError(self._problem(node, message, "use fewer aliases, and none in itself"))
+        _refuse_past_limits(self.seen, len(path), self.file, node.start_mark)
         if not node.tag.endswith((":str", ":seq", ":map")):
             self.problems.append(self._problem(node, "YAML tags are not read", "remove the tag"))
         if isinstance(node, yaml.ScalarNode):

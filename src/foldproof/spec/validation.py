@@ -8,6 +8,7 @@ from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.strict_yaml import Document
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
+MOST_TOLD = 200
 
 
 def validate(model: type[Parsed], document: Document, file: str) -> Parsed:
@@ -17,7 +18,7 @@ def validate(model: type[Parsed], document: Document, file: str) -> Parsed:
     except ValidationError as failure:
         errors = failure.errors()
     found: dict[str, Problem] = {}
-    for error in errors:
+    for error in errors[:MOST_TOLD]:
         path = _written_path(document.value, error["loc"])
         missing = str(error["loc"][-1]) if error["type"] == "missing" else ""
         key = ".".join(path)
@@ -30,7 +31,10 @@ def validate(model: type[Parsed], document: Document, file: str) -> Parsed:
         for key, problem in found.items()
         if not (key.endswith(".") and any(o != key and o.startswith(key) for o in found))
     ]
-    raise InputError(*sorted(problems, key=lambda p: (p.file or "", p.line or 0)))
+    problems.sort(key=lambda p: (p.file or "", p.line or 0))
+    if len(errors) > MOST_TOLD:
+        problems.append(Problem("there are more problems", "mend these first", file))
+    raise InputError(*problems)
 
 
 def _written_path(value: Any, loc: tuple[int | str, ...]) -> list[str]:
