@@ -54,7 +54,9 @@ def test_a_resaved_file_gives_the_clean_table(form, patients, text_file):
     pd.testing.assert_frame_equal(table.frame, patients)
 
 
-@pytest.mark.parametrize("suffix", ["csv.gz", "xlsx", "XLSX", "parquet", "dta", "sav", "xpt"])
+@pytest.mark.parametrize(
+    "suffix", ["csv.gz", "xlsx", "XLSX", "parquet", "dta", "sav", "zsav", "xpt"]
+)
 def test_every_format_gives_the_same_table(suffix, patients, tmp_path):
     import pyreadstat
 
@@ -66,9 +68,32 @@ def test_every_format_gives_the_same_table(suffix, patients, tmp_path):
     elif suffix.lower() == "xlsx":
         with path.open("wb") as file:
             patients.to_excel(file, index=False, startrow=2, startcol=1, engine="openpyxl")
+    elif suffix == "zsav":
+        pyreadstat.write_sav(patients, path, compress=True)
     else:
         getattr(pyreadstat, f"write_{suffix.replace('xpt', 'xport')}")(patients, path)
     pd.testing.assert_frame_equal(read_table(path).frame, patients)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsb", "ods", "por"])
+def test_rarer_formats_give_the_same_table(suffix, root, tmp_path):
+    """The workbooks hold these rows, as xlwt, pyxlsbwriter and odfpy wrote them."""
+    import pyreadstat
+
+    visits = pd.DataFrame(
+        {
+            "id": [f"00{i}" for i in range(6)],
+            "age": [40.5, 41.5, np.nan, 43.5, 44.5, 45.5],
+            "sex": ["m", "fé"] * 3,
+            "seen": pd.date_range("2020-01-01", periods=6, unit="us"),
+            "flag": ["False", "True"] * 3,
+        }
+    )
+    path = root / f"tests/data/workbooks/visits.{suffix}"
+    if suffix == "por":  # It has only ASCII, and names in capitals.
+        visits, path = visits.drop(columns="sex").rename(columns=str.upper), tmp_path / path.name
+        pyreadstat.write_por(visits, path)
+    pd.testing.assert_frame_equal(read_table(path).frame, visits)
 
 
 def test_the_description_says_how_the_file_was_read(patients, text_file):

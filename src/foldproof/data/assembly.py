@@ -10,11 +10,12 @@ import pandas as pd
 from foldproof.data import selection
 from foldproof.data.cohort import Cohort
 from foldproof.data.labels import factorize, label_key, spread
-from foldproof.data.table import Table, listed
+from foldproof.data.table import Table
 from foldproof.data.times import Clock
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import ColumnType
 from foldproof.spec.study import Protocol
+from foldproof.text import listed
 
 T = TypeVar("T")
 

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from foldproof.data import dates, numbers
 from foldproof.data.labels import MISSING_MARKS, MISSING_WORDS, NOT_NUMBERS, among
-from foldproof.data.table import Table, listed, setting
+from foldproof.data.table import Table, setting
 from foldproof.errors import Problem
+from foldproof.text import listed
 
 
 def interpret(table: Table, usual_decimal: str | None) -> None:

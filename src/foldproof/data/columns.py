@@ -18,9 +18,10 @@ from foldproof.data.labels import (
     natural_order,
     spread,
 )
-from foldproof.data.table import Table, listed, setting
+from foldproof.data.table import Table, setting
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Column, ColumnType
+from foldproof.text import listed
 
 CATEGORIES = ("binary", "ordinal", "nominal")
 NUMBERS = ("number", "integer")

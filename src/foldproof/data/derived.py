@@ -9,11 +9,10 @@ import pandas as pd
 from foldproof.data.columns import as_numbers
 from foldproof.data.growth import weight_for_height
 from foldproof.data.labels import among, factorize
-from foldproof.data.table import listed
 from foldproof.errors import InputError, suggest
 from foldproof.spec.data import Extract, WhoScore
 from foldproof.spec.study import Protocol
-from foldproof.text import counted
+from foldproof.text import counted, listed
 
 
 def lineage(protocol: Protocol) -> dict[str, tuple[str, ...]]:

@@ -1,6 +1,5 @@
 """A table as its file holds it, before any spec is applied."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -69,9 +68,3 @@ def refuse_oversized(file: str, *, rows: int = 0, columns: int = 0, size: int = 
 def setting(key: str) -> str:
     """How a remedy names a reading option."""
     return f"`data.read.{key}` (--{key.replace('_', '-')})"
-
-
-def listed(names: Iterable[str], most: int = 4) -> str:
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest

@@ -8,10 +8,11 @@ import pandas as pd
 
 from foldproof.data.columns import drop_missing_words, infer_type, read_column
 from foldproof.data.labels import loose_key, match
-from foldproof.data.table import Table, listed, setting
+from foldproof.data.table import Table, setting
 from foldproof.errors import InputError, Problem
 from foldproof.record.record import Target
 from foldproof.spec.data import Column, OutcomeKind
+from foldproof.text import listed
 
 NUMBER = Column.model_validate({"type": "number"})
 MOST_CLASSES = 100

@@ -13,9 +13,10 @@ from scipy.special import expit
 from foldproof.api.evaluation.outcomes import categories, numbers
 from foldproof.data.columns import drop_missing_words
 from foldproof.data.labels import match
-from foldproof.data.table import Table, listed, setting
+from foldproof.data.table import Table, setting
 from foldproof.errors import InputError, Problem
 from foldproof.record.record import Target
+from foldproof.text import listed
 
 Scale = Literal["risk", "percent", "logit", "score"]
 # How far probabilities that were rounded for saving may sum from one, for each class.

@@ -10,9 +10,10 @@ from foldproof.data.drafting.contract import contract_of, missing_codes
 from foldproof.data.drafting.draft import Draft, Stated
 from foldproof.data.drafting.outcome import guess_outcome
 from foldproof.data.labels import among, factorize, natural_order
-from foldproof.data.table import Table, listed
+from foldproof.data.table import Table
 from foldproof.errors import InputError, Problem
 from foldproof.spec.data import Column, ColumnType
+from foldproof.text import listed
 
 MOST_CODES = 10
 MOST_CODED_CLASSES = 7

@@ -4,10 +4,9 @@ import pandas as pd
 
 from foldproof.data.drafting.draft import Stated
 from foldproof.data.labels import MISSING_WORDS, loose_key, match
-from foldproof.data.table import listed
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.data import Outcome
-from foldproof.text import counted
+from foldproof.text import counted, listed
 
 MOST_CLASSES = 100
 EVENTS = {"yes", "y", "dead", "died", "death", "deceased", "case", "positive", "pos", "malignant"}

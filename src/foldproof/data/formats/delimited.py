@@ -30,6 +30,10 @@ def read_delimited(data: bytes, file: str, reading: Reading) -> tuple[Table, str
     most = TOP_ROWS + (reading.header_line or 0)
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     head = list(islice(text, most))
+    # Finding the header takes long in a table that is far too wide, so that is refused first.
+    longest = [max(head, key=len, default="")]
+    widths = (len(row) for mark in SEPARATORS for row in _rows(longest, mark).values())
+    refuse_oversized(file, columns=max(widths, default=0))
     separator = reading.separator or _separator(head)
     if not separator.isascii() or separator in '"\r\n\0':
         message = f"{separator!r} cannot separate fields"
@@ -111,11 +115,13 @@ def _parse(
         return "skip"
 
     names = [str(i) for i in range(width)]
+    # A block must hold whole rows, and small ones parse twice as fast.
+    block = max(4_000_000, 1_000 * width)
     try:
         parsed = arrow_csv.read_csv(
             pa.BufferReader(data),
             # Row numbers are known only to a single thread.
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,

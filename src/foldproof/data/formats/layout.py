@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from foldproof.data.labels import NOT_NUMBERS, tidy
-from foldproof.data.table import Table, listed, setting
+from foldproof.data.table import Table, setting
 from foldproof.errors import InputError, Problem
-from foldproof.text import counted
+from foldproof.text import counted, listed
 
 TOP_ROWS = 100
 # Export details may hold a few numbers. After more rows of them, the data has begun.

@@ -7,8 +7,9 @@ import pandas as pd
 
 from foldproof.data.formats.frames import from_frame
 from foldproof.data.labels import factorize, number_label, spread, tidy
-from foldproof.data.table import Table, listed, refuse_oversized
+from foldproof.data.table import Table, refuse_oversized
 from foldproof.spec.data import Reading
+from foldproof.text import listed
 
 PACKAGES = {
     ".dta": ("Stata", "read_dta"),

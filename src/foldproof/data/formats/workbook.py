@@ -11,9 +11,10 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 from foldproof.data.formats.frames import plain_column
 from foldproof.data.formats.layout import TOP_ROWS, find_header, keep_data_rows, named
 from foldproof.data.labels import name_key, number_label
-from foldproof.data.table import Table, listed, refuse_oversized, setting
+from foldproof.data.table import Table, refuse_oversized, setting
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.spec.data import Reading
+from foldproof.text import listed
 
 
 def read_workbook(path: Path, file: str, reading: Reading) -> Table:
