@@ -1,5 +1,7 @@
 """The command line. Each command is a module here that holds one `command` and calls the API."""
 
+import atexit
+import gc
 import pkgutil
 import signal
 from contextlib import suppress
@@ -26,6 +28,8 @@ class Commands(click.Group):
         # A CI job's time limit then ends workers and removes scratch copies, as Ctrl-C does.
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Python's last search for garbage, among the libraries' objects, only delays the end.
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except InputError as error:

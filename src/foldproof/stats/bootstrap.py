@@ -40,8 +40,9 @@ def _counts(units: int, resamples: int, seed: int) -> np.ndarray:
     """How often each resample draws each unit. The first row is the observed sample."""
     generator = np.random.default_rng(seed)
     counts = np.ones((resamples + 1, units), dtype=np.uint8)
-    for row in counts[1:]:
-        row[:] = np.bincount(generator.integers(units, size=units), minlength=units)
+    for rows in np.array_split(counts[1:], -(-resamples // max(BLOCK // 10 // units, 1))):
+        drawn = generator.integers(units, size=rows.shape) + units * np.arange(len(rows))[:, None]
+        rows[:] = np.bincount(drawn.ravel(), minlength=rows.size).reshape(rows.shape)
     return counts
 
 

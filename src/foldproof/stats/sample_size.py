@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from math import ceil, log, sqrt
 
@@ -102,10 +103,15 @@ def validation_continuous(r2: float) -> int:
     return ceil(max(for_r2, (1 - r2) / (WIDE**2 * r2) + 1, FOR_RESIDUAL_SD + 1))
 
 
+@cache
+def _quadrature() -> tuple[np.ndarray, np.ndarray]:
+    z, weights = np.polynomial.hermite_e.hermegauss(120)
+    return z, weights / weights.sum()
+
+
 def _logits(separation: float, prevalence: float) -> tuple[np.ndarray, np.ndarray]:
     """Quadrature over calibrated logits that are normal, with one variance, in both classes."""
-    z, weights = np.polynomial.hermite_e.hermegauss(120)
-    weights = weights / weights.sum()
+    z, weights = _quadrature()
     spread = separation * np.concatenate([z - separation / 2, z + separation / 2])
     return logit(prevalence) + spread, np.outer([1 - prevalence, prevalence], weights).ravel()
 
