@@ -83,7 +83,7 @@ def test_quick_and_simulated_runs_are_flagged(folder):
 def test_markdown_keeps_names_as_text(folder):
     figures = {"primary <b>|x cv all": 0.9}
     text = compare(folder("a", figures), folder("b", figures), "--format", "markdown").stdout
-    assert r"\<b\>\|x" in text
+    assert r"&lt;b&gt;\|x" in text
 
 
 def test_bad_input_exits_2(folder, tmp_path):

@@ -6,7 +6,7 @@ from foldproof.record.steps import Location, Step
 from foldproof.report.audit_page import audit_document
 from foldproof.report.notebook import audit_html
 from foldproof.report.view import View
-from foldproof.report.writing import write_audit_page
+from foldproof.report.writing import write_audit
 
 TRAIN, TEST = np.arange(80), np.arange(80, 100)
 LEAK = Finding("row-overlap", "error", "<i>x</i> leaks", "split first", Location("a.ipynb", 2, 4))
@@ -59,7 +59,7 @@ def test_lost_rows_are_not_drawn_as_clean():
 
 
 def test_a_record_with_nothing_in_it_still_has_a_page(tmp_path):
-    write_audit_page(Record("trace", "a.ipynb"), AUDIT, tmp_path)
+    write_audit(Record("trace", "a.ipynb"), AUDIT, tmp_path)
     page = (tmp_path / "audit.html").read_text("utf-8")
     assert "The audit failed" in page and "a.ipynb:cell 4:2" in page
 

@@ -9,8 +9,8 @@ import pytest
 from scipy.special import expit
 
 import foldproof
-from foldproof.claims.judge import ClaimsResult
-from foldproof.record.findings import Audit, Finding
+from foldproof.claims.judge import judge_claims
+from foldproof.record.findings import Finding
 from foldproof.record.steps import Location
 from foldproof.report.document import Paragraph
 
@@ -106,21 +106,22 @@ def test_the_pages_ordinal_equation_gives_the_probabilities(ordinal_run, hostile
     assert 1 - expit(lp["@mid"]) == pytest.approx(predicted[f"probability_{low}"][0], abs=1e-7)
 
 
-def test_claims_are_shown_and_keep_to_suppression(binary_run, with_report, document_of):
-    row = {"claim": "smokers", "where": "Table 2", "printed": "9", "consistency": "contradicted"}
-    row |= {"observed": 3.0, "low": np.nan, "high": np.nan, "shown": "3"}
-    row |= {"reproduction": "not reproduced", "note": ""}
-    conflict = Finding("data", "error", "9 against 3", "", Location("claims.yaml", 1))
-    claims = ClaimsResult(Audit("claims.yaml", [], [conflict]), pd.DataFrame([row]), ["It differs"])
+def test_claims_are_shown_and_keep_to_suppression(binary_run, with_report, document_of, tmp_path):
+    file = tmp_path / "claims.yaml"
+    file.write_text(
+        "title: T\ndata: {rows: 301}\n"
+        "counts: [{where: Table 2, column: smoker, complete: false, levels: {yes: 9}}]"
+    )
 
     def shown(record):
+        claims = judge_claims(file, record)
         document = document_of(record, binary_run.audit, claims)
-        assert "It differs." in section_text(document, "verdict")
+        assert "cannot all be true" in section_text(document, "verdict")
         table = next(block for block in document.blocks() if getattr(block, "id", "") == "claims")
-        return table.body()[1][-1].text, "discrepancies" in document.labels
+        return table.body()[1][-1].text, claims.findings[0].message.rpartition(" ")[2]
 
-    assert shown(binary_run.record) == ("3", True)
-    assert shown(with_report(binary_run.record, min_count=5)) == ("*", False)
+    assert shown(binary_run.record) == ("3", "3")
+    assert shown(with_report(binary_run.record, min_count=5)) == ("*", "*")
 
 
 def block(document, name):

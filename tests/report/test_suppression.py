@@ -1,15 +1,19 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import linprog
 
-from foldproof.report.suppression import (
-    mask_text,
-    protect_cells,
-    protect_parts,
-    suppress_metrics,
-    suppress_tables,
-)
+from foldproof.api.result import Result
+from foldproof.record.findings import Finding
+from foldproof.record.steps import Location
+from foldproof.report.formats import FORMATS, render
+from foldproof.report.formats.figures import figures_text
+from foldproof.report.masking import Mask
+from foldproof.report.suppression import protect_cells, protect_parts, supports, suppress_tables
+from foldproof.report.writing import write_audit
 
 KEY = {"predictor_set": "primary", "model": "m", "sample": "cv"}
 
@@ -75,17 +79,18 @@ def metrics(*rows):
 def test_a_small_subgroup_has_no_figure_and_its_siblings_no_size():
     sizes = {"all": 100, "x=a": 97, "x=b": 3, "y=a": 60, "y=b": 40, "z=a": 50, "z=b": 48}
     table = metrics(*((subset, "", "auc", 0.7, n) for subset, n in sizes.items()))
-    shown = suppress_metrics(table, 5).set_index("subset")
+    shown = suppress_tables({"metrics": table}, 5)["metrics"].set_index("subset")
     assert shown["n"].dropna().to_dict() == {"all": 100, "y=a": 60, "y=b": 40}
     assert shown.index[shown["estimate"].isna()].tolist() == ["x=b"]
-    assert suppress_metrics(table, 0).equals(table)
+    assert suppress_tables({"metrics": table}, 0)["metrics"].equals(table)
 
 
 def test_a_small_class_and_a_companion_have_no_figures():
     sizes = {"a": 80, "b": 17, "c": 3}
     table = metrics(*(("all", name, "recall", 0.5, 100) for name in sizes))
     cells = pd.DataFrame({"observed": list(sizes), "predicted": "a", "count": list(sizes.values())})
-    shown = suppress_metrics(table, 5, cells.assign(subset="all", **KEY))
+    tables = {"metrics": table, "supports": supports(cells.assign(subset="all", **KEY))}
+    shown = suppress_tables(tables, 5)["metrics"]
     assert shown["estimate"].isna().tolist() == [False, True, True]
 
 
@@ -96,7 +101,7 @@ def test_counts_in_sentences():
     masked = (
         "* real rows, * of 1,200 rows, 5 folds, 2 models, 0 events, 12 rows and row 2 of 0.3 rows"
     )
-    assert mask_text(text, 10) == masked
+    assert Mask(10).text(text) == masked
 
 
 def test_the_report_shows_no_small_count_nor_its_total(binary_run, with_report, document_of):
@@ -128,3 +133,33 @@ def test_the_report_shows_no_small_count_nor_its_total(binary_run, with_report, 
     totals = [line(tables["characteristics"], level)[0] for level in ("no", "once")]
     assert totals.count("*") == 1 and "%" not in "".join(totals)
     assert {line(tables["subgroups"], f"smoker: {x}")[0] for x in ("no", "once", "yes")} == {"*"}
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("x is low in 1 row (line 7)", "x is low in * rows (first on line 7)"),
+        ("x is low in 3 rows (lines 7, 9, 20)", "x is low in * rows (first on line 7)"),
+        ("and is 0.6%: it is empty in 3 rows", "and is *: it is empty in * rows"),
+        ("2 generated rows, and probably about 9,", "* generated rows, and probably about *,"),
+        ("x is low in 5 rows (lines 7, 9, ...)", "x is low in 5 rows (lines 7, 9, ...)"),
+    ],
+)
+def test_nothing_beside_a_withheld_count_gives_it_back(text, masked):
+    assert Mask(5).text(text) == masked
+
+
+def test_no_format_of_the_audit_has_a_withheld_count(binary_run, with_report, tmp_path):
+    evidence = {"row_count": 3, "classes": {"rare": 3}}
+    small = Finding("row-overlap", "error", "it has 3 rows", "fix", Location("s", 1), evidence)
+    audit = replace(binary_run.audit, findings=[small], notes=["Data: 303 rows."])
+    record = with_report(binary_run.record, min_count=5)
+    result = Result(audit, record)
+    write_audit(record, audit, tmp_path)
+    texts = [render(result.audit, format) for format in FORMATS] + [figures_text(record)]
+    texts += [file.read_text("utf-8") for file in tmp_path.iterdir()]
+    assert not [text for text in texts if "3 rows" in text or "rare (3)" in text]
+    saved = json.loads((tmp_path / "audit.json").read_text("utf-8"))
+    assert saved["findings"][0]["evidence"] == {"row_count": None}
+    assert result.metrics.query("subset == 'smoker=yes'")[["estimate", "n"]].isna().all(axis=None)
+    assert Result(audit, binary_run.record).findings == [small]

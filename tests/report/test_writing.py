@@ -101,13 +101,11 @@ def test_a_second_report_is_the_same_and_draws_only_what_changed(binary_run, tmp
         assert file.read_bytes() == (binary_run.folder / name).read_bytes(), name
 
     drawn.clear()
-    (tmp_path / "figures" / "mine.png").write_text("a user's own")
     record.tables = {name: table for name, table in record.tables.items() if name != "curves"}
     record.tables["splits"] = record.tables["splits"].assign(n=lambda table: 2 * table["n"])
-    writing.write_report(record, audit, tmp_path, map=counting)
+    written = writing.write_report(record, audit, tmp_path, map=counting)
     assert [type(chart).__name__ for chart, _ in drawn] == ["Splits"]
-    assert not list(tmp_path.glob("figures/decision*"))
-    assert (tmp_path / "figures" / "mine.png").exists()
+    assert "figures/splits.svg" in written and "figures/decision-sites.svg" not in written
 
 
 def test_stamps_are_on_everything(binary_run, tmp_path):
@@ -115,7 +113,7 @@ def test_stamps_are_on_everything(binary_run, tmp_path):
     record.provenance = replace(record.provenance, quick=True, simulated=True)
     record.tables = {name: table for name, table in record.tables.items() if name != "curves"}
     writing.write_report(record, binary_run.audit, tmp_path)
-    writing.write_audit_page(record, binary_run.audit, tmp_path)
+    writing.write_audit(record, binary_run.audit, tmp_path)
     stamp = "SIMULATED DATA, QUICK RUN"
     for name, file in shared_files(tmp_path).items():
         if name.suffix in (".html", ".csv", ".svg"):

@@ -10,6 +10,7 @@ from foldproof.claims.judge import ClaimsResult, judge_claims
 from foldproof.data.reading import options, read_table
 from foldproof.record.storage import load_record
 from foldproof.report.formats.claims import render_claims
+from foldproof.report.view import View
 
 __all__ = ["check_claims", "render_claims"]
 
@@ -28,4 +29,7 @@ def check_claims(
     """
     record = None if run is None else load_record(Path(run) / "private" / "record")
     table = None if data is None else read_table(data, options(read))
-    return judge_claims(file, record, data=table, fail_on=fail_on)
+    result = judge_claims(file, record, data=table, fail_on=fail_on)
+    if record:
+        result.summary = result.audit.notes = list(map(View(record).text, result.summary))
+    return result

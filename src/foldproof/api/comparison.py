@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldproof.api.figures import escaped, grid, interval, main_metrics, number
 from foldproof.errors import InputError, Problem, suggest
 from foldproof.record.tables import INTERVAL, KEY, SHARED
 from foldproof.report.formats.as_json import VERSION, dump
+from foldproof.report.formats.figures import interval, main_metrics, number
+from foldproof.report.formats.grid import escaped, grid
 
 PAIRED = (*KEY, "subset")
 SIDES = ("first", "second")

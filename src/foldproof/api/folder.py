@@ -94,22 +94,16 @@ def _write_outputs(record: Record, audit: Audit, out: Path, map: Callable[..., A
 
     staging = out / "private" / "staging"
     staging.mkdir(exist_ok=True)
-    (staging / "audit.json").write_text(formats.render(audit, "json"), encoding="utf-8")
-    writing.write_audit_page(record, audit, staging)
+    (out / "private" / "audit.json").write_text(formats.render(audit, "json"), encoding="utf-8")
+    writing.write_audit(record, audit, staging)
     names = list(AUDIT_FILES)
     if "metrics" in record.tables:
         writing.write_metrics(record, staging)
         names.append("metrics.csv")
         if audit.passed:
-            writing.write_report(record, audit, staging, _claims(record), map=map)
+            names += writing.write_report(record, audit, staging, _claims(record), map=map)
             if "profiles" in record.tables:
                 writing.write_profiles(record, out / "private")
-            names += [
-                path.relative_to(staging).as_posix()
-                for kind in ("figures", "tables")
-                for path in sorted((staging / kind).glob("*"))
-            ]
-            names += ["checklist.json", "report.docx", "report.html"]
     manifest = {name: _hash(staging / name) for name in names}
     (staging / "manifest").write_text(json.dumps(manifest))
     (staging / "manifest").replace(out / "private" / "published.json")
@@ -132,7 +126,8 @@ def _withdraw(out: Path) -> None:
     published: dict[str, str] = {}
     with suppress(OSError, ValueError):
         published = json.loads((out / "private" / "published.json").read_text())
-    (out / "private" / "profiles.html").unlink(missing_ok=True)
+    for name in ("profiles.html", "audit.json"):
+        (out / "private" / name).unlink(missing_ok=True)
     reports = ("report.html", "report.docx", "checklist.json", "metrics.csv", *AUDIT_FILES)
     for name in dict.fromkeys([*reports, *published]):
         path = out / name

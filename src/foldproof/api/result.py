@@ -8,6 +8,7 @@ import pandas as pd
 from foldproof.record.findings import Audit, Finding, RuleResult
 from foldproof.record.record import Record
 from foldproof.report.formats import render
+from foldproof.report.view import View
 
 
 @dataclass(repr=False)
@@ -15,6 +16,10 @@ class Result:
     audit: Audit
     record: Record
     folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        # A terminal's log or a notebook is shared as readily as the report.
+        self.audit = View(self.record).mask.audit(self.audit)
 
     @property
     def exit_code(self) -> int:
@@ -34,7 +39,8 @@ class Result:
 
     @property
     def metrics(self) -> pd.DataFrame | None:
-        return self.record.tables.get("metrics")
+        exact, view = self.record.tables.get("metrics"), View(self.record)
+        return view.table("metrics") if exact is not None and view.minimum > 1 else exact
 
     def assert_passed(self) -> None:
         """Fail a test, showing the findings, unless the gate passed."""

@@ -1,9 +1,10 @@
 """Gives each of a paper's claims two verdicts: can it be true, and does it reproduce?"""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -38,6 +39,7 @@ RULES = {
 }
 FIX = "check these against the paper; if they are typed as printed, at least one is wrong"
 MOST_TOLD = 3
+WITHHELD = "*"
 
 
 @dataclass
@@ -94,10 +96,14 @@ def judge_claims(
         else:
             summary += sentences.on_reproduction(claims, run)
     rules.append(_reproduction(claims, run, unlike_run))
+    table = pd.DataFrame(map(_row, claims.of()))
+    # Any of the run's values could be a count, a share or an extreme that its tables withhold.
+    if record and record.protocol and record.protocol.spec.report.min_count > 1:
+        table, findings = _without_observed(table), list(map(_without_values, findings))
     audit = Audit(claims.file, rules, findings, notes=summary, fail_on=fail_on)
     if record:
         audit.quick, audit.simulated = record.provenance.quick, record.provenance.simulated
-    return ClaimsResult(audit, pd.DataFrame(map(_row, claims.of())), summary)
+    return ClaimsResult(audit, table, summary)
 
 
 def _unlike(source: Source, found: str, rows: int | None) -> str:
@@ -200,6 +206,18 @@ def _shown(claim: Claim) -> str:
     shown = claim.printed.shown
     interval = "" if math.isnan(claim.low) else f" ({shown(claim.low)} to {shown(claim.high)})"
     return shown(claim.observed) + interval
+
+
+def _without_observed(table: pd.DataFrame) -> pd.DataFrame:
+    shown = table["shown"].where(table["shown"] == "", WITHHELD)
+    return table.assign(observed=math.nan, low=math.nan, high=math.nan, shown=shown, note="")
+
+
+def _without_values(finding: Finding) -> Finding:
+    if finding.rule not in ("data", "reproduction"):
+        return finding
+    message = re.sub(r"(?<= against )-?\d[^;]*", WITHHELD, finding.message)
+    return replace(finding, message=message)
 
 
 def _row(claim: Claim) -> dict[str, object]:

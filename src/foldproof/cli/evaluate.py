@@ -67,12 +67,12 @@ class ListOptions(click.Command):
 def command(file: Path, out: Path | None, format: str, **options: Any) -> None:
     """Assess predictions made anywhere, and write their report."""
     from foldproof.api.evaluation import evaluate
-    from foldproof.api.figures import figures_text
+    from foldproof.report.formats.figures import figures_text
 
     out = out or Path("runs") / (file.name.partition(".")[0] or "predictions")
     result = evaluate(file, out=out, **options)
     if format == "text":
-        click.echo(figures_text(result.record.tables) + "\n")
+        click.echo(figures_text(result.record) + "\n")
     page = out / ("report.html" if result.passed else "audit.html")
     click.echo(f"wrote {page}\n", err=True)
     finish(result.audit, format)

@@ -23,8 +23,8 @@ from foldproof.cli import _shared
 @_shared.format_option
 def command(spec: Path, format: str, **options: Any) -> None:
     """Run a study, audit it, and write its report."""
-    from foldproof.api.figures import figures_text
     from foldproof.api.studies import run
+    from foldproof.report.formats.figures import figures_text
 
     with _shared.output_to_stderr():
         result = run(spec, progress=True, **options)
@@ -32,5 +32,5 @@ def command(spec: Path, format: str, **options: Any) -> None:
     page = result.folder / ("report.html" if result.passed else "audit.html")
     # Figures that failed the audit are not put before the reader.
     shown = format == "text" and result.passed
-    figures = f"\n{figures_text(result.record.tables)}\n\n" if shown else ""
+    figures = f"\n{figures_text(result.record)}\n\n" if shown else ""
     _shared.finish(result.audit, format, f"{figures}Wrote {page}")

@@ -19,7 +19,7 @@ KINDS = {
 
 
 def audit_document(view: View, audit: Audit) -> Document:
-    record = view.record
+    record, audit = view.record, view.mask.audit(audit)
     titled = view.spec and record.producer in ("run", "check")
     title = view.spec.title if view.spec and titled else PurePath(record.subject).name
     opening = [*verdict.verdict(view, audit, full=True), *verdict.notes(view, audit)]

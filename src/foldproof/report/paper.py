@@ -8,9 +8,19 @@ from foldproof.record.findings import Audit
 from foldproof.report.checklists import probast, tripod
 from foldproof.report.checklists.items import items
 from foldproof.report.document import Block, Document, Heading, Paragraph, Section
-from foldproof.report.sections import curves, methods, performance, variation, verdict
+from foldproof.report.sections import (
+    curves,
+    methods,
+    performance,
+    subsets,
+    summary,
+    validation,
+    variation,
+    verdict,
+)
 from foldproof.report.sections.choices import choices
 from foldproof.report.sections.claims import claim_results, claims_summary
+from foldproof.report.sections.definitions import definitions
 from foldproof.report.sections.equation import equations
 from foldproof.report.sections.explanations import explanations
 from foldproof.report.sections.participants import numbers, participants
@@ -26,10 +36,11 @@ if TYPE_CHECKING:
 def paper(
     view: View, audit: Audit, checklist: list[tripod.Entry], claims: "ClaimsResult | None"
 ) -> Document:
+    audit = view.mask.audit(audit)
     opening = [
         *verdict.verdict(view, audit, full=False),
         *([claims_summary(view, claims)] if claims else []),
-        *performance.headline(view),
+        *summary.headline(view),
         Paragraph(tripod.tally(checklist), "Reporting.", ("tripod",)),
     ]
     body = [
@@ -56,7 +67,7 @@ def paper(
         supplement += [b for b in section.blocks if getattr(b, "supplementary", False)]
         section.blocks = [b for b in section.blocks if not getattr(b, "supplementary", False)]
     remarks = [f for f in audit.findings if f.severity == "note" and not f.waived]
-    checked: list[Block] = [verdict.finding_paragraph(view, f, full=False) for f in remarks]
+    checked: list[Block] = [verdict.finding_paragraph(f, full=False) for f in remarks]
     checked += [verdict.rules_table(view, audit), *verdict.replays_table(view)]
     appendices = [
         Section("supplement", "Supplementary tables and figures", supplement, True),
@@ -91,10 +102,10 @@ def _abstract(view: View) -> Iterator[Block]:
         answers.get("A6") or f"The outcome was {spec.outcome.label or spec.outcome.column}",
         answers.get("A7")
         or f"It was predicted from {counted(len(view.predictors(view.primary)), 'predictor')} by"
-        f" {listed(map(view.the_model, view.models))}. {methods.validation(view, spec)}",
+        f" {listed(map(view.the_model, view.models))}. {validation.design(view, spec)}",
         answers.get("A8"),
     )
-    results = (performance.summary(view), performance.real_rows(view), performance.ablation(view))
+    results = (summary.main_result(view), summary.real_rows(view), summary.ablation(view))
     parts = {
         "Background": answers.get("A2"),
         "Objective": answers.get("A3") or spec.objective,
@@ -115,17 +126,17 @@ def _methods(view: View, audit: Audit) -> Iterator[Block]:
 
 
 def _results(view: View) -> Iterator[Block]:
-    yield from performance.overall(view)
+    yield from summary.overall(view)
     yield from performance.by_class(view)
     yield from curves.confusion(view)
     yield from curves.discrimination(view)
     yield from performance.at_thresholds(view)
     yield from curves.decisions(view)
-    yield from performance.generated_rows(view)
-    yield from performance.predictor_sets(view)
-    yield from performance.subgroups(view)
+    yield from subsets.generated_rows(view)
+    yield from subsets.predictor_sets(view)
+    yield from subsets.subgroups(view)
     yield from variation.centres(view)
     yield from variation.comparisons(view)
     yield from choices(view)
-    yield from performance.definitions(view)
+    yield from definitions(view)
     yield from _answers(view, "Results")

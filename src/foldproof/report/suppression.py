@@ -4,8 +4,7 @@ A withheld count becomes NaN. Small counts and their companions look the same, s
 beside a total can pin a value down. Zero is not small.
 """
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -21,12 +20,6 @@ FEWEST_SUMMARISED = 5
 COUNT_METRICS = ("non_adjacent_errors",)
 SUPPORT_KEY = ["sample", "subset", "class"]
 WHOLE_SUBSETS = ("all", "real", "synthetic")
-
-_COUNT_IN_TEXT = re.compile(
-    r"(?<![\w.,])(\d{1,3}(?:,\d{3})+|\d+)"
-    r"(?=(?: of (?:the )?[\d,]+)?(?: [A-Za-z-]+){0,2}? "
-    r"(?:rows?|records?|events?|participants?|patients?|groups?|cop(?:y|ies)|values?|rarest)\b)"
-)
 
 
 def is_small(counts: np.ndarray, minimum: int) -> np.ndarray:
@@ -61,29 +54,6 @@ def protect_cells(counts: np.ndarray, minimum: int, given: np.ndarray) -> np.nda
             far_row, far_column = np.unravel_index(corners.argmin(), corners.shape)
             hidden[np.ix_([row, far_row], [column, far_column])] = True
     return hidden
-
-
-def mask_text(text: str, minimum: int, withheld: Collection[int] = ()) -> str:
-    """Withholds the counts in a sentence such as "the class has 3 rows"."""
-
-    def mask(match: re.Match[str]) -> str:
-        value = int(match[1].replace(",", ""))
-        return "*" if 0 < value < minimum or value in withheld else match[0]
-
-    return _COUNT_IN_TEXT.sub(mask, text)
-
-
-def suppress_metrics(
-    metrics: pd.DataFrame, minimum: int, confusion: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """The metrics with no figure for a small subset, and no `n` that gives one away.
-
-    With `confusion`, which holds the classes' sizes, a small class has no figures either.
-    """
-    tables = {"metrics": metrics}
-    if confusion is not None:
-        tables["supports"] = supports(confusion)
-    return suppress_tables(tables, minimum)["metrics"]
 
 
 def supports(confusion: pd.DataFrame) -> pd.DataFrame:

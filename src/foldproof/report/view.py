@@ -1,6 +1,5 @@
-"""A record as a report may show it: suppressed tables, and the names that readers see."""
+"""A record as a report may show it: its suppressed tables, and the figures in them."""
 
-import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -12,51 +11,20 @@ from foldproof.record.record import Record
 from foldproof.record.tables import INTERVAL, KEY, SHARED
 from foldproof.report import wording
 from foldproof.report.document import Cell
+from foldproof.report.masking import Mask
+from foldproof.report.names import Names
 from foldproof.report.suppression import (
     COUNT_METRICS,
     SUPPORT_KEY,
-    mask_text,
     supports,
     suppress_tables,
 )
-from foldproof.spec.study import Spec
 
-MODEL_NAMES = {
-    "regression": "Regression",
-    "penalised": "Penalised regression",
-    "linear_svm": "Linear SVM",
-    "svm": "SVM",
-    "random_forest": "Random forest",
-    "xgboost": "XGBoost",
-    "expectile_forest": "Expectile forest",
-    "voting": "Soft voting",
-    "stack": "Stacked ensemble",
-}
-REGRESSIONS = {
-    "continuous": "Linear regression",
-    "binary": "Logistic regression",
-    "multiclass": "Multinomial regression",
-    "ordinal": "Proportional-odds regression",
-}
-SAMPLE_NAMES = {
-    "folds": "Cross-validation",
-    "holdout": "Hold-out sample",
-    "bootstrap": "Bootstrap validation",
-    "later": "Later sample",
-    "external": "External sample",
-    "centres": "Leave-one-centre-out validation",
-    "apparent": "Training sample",
-}
 HEADLINES = {
     "binary": ("auc", "calibration_slope", "oe_ratio", "brier"),
     "multiclass": ("accuracy", "balanced_accuracy", "macro_f1", "macro_auc"),
     "ordinal": ("accuracy", "macro_f1", "macro_auc", "ordinal_mae"),
     "continuous": ("rmse", "mae", "r2", "calibration_slope"),
-}
-_COMMON_WORDS = {
-    *(name.partition(" ")[0] for name in MODEL_NAMES.values()),
-    *(name.partition(" ")[0] for name in REGRESSIONS.values()),
-    *("Calibrated", "Support", "Boosted", "Gradient", "Neural"),
 }
 _TEXT_COLUMNS = {*KEY, "subset", "class", "level", "group", "observed", "predicted", "centre"}
 
@@ -72,18 +40,10 @@ def metric_label(name: str) -> str:
     return wording.capital(describe(name).label)
 
 
-def _distinct(names: dict[str, str]) -> dict[str, str]:
-    """Labels by key; those that would be alike also show their key."""
-    labels = list(names.values())
-    return {k: f"{v} ({k})" if labels.count(v) > 1 else v for k, v in names.items()}
-
-
-class View:
+class View(Names):
     def __init__(self, record: Record) -> None:
-        self.record = record
-        self.spec: Spec | None = record.protocol.spec if record.protocol else None
+        super().__init__(record)
         self.minimum = self.spec.report.min_count if self.spec else 0
-        self.kind = record.target.kind if record.target else "binary"
         self.classes = list(record.target.classes) if record.target else []
         self.stamp = stamp(record.provenance.quick, record.provenance.simulated)
 
@@ -232,43 +192,6 @@ class View:
         return declared or usual or self.measured(self.table("metrics")["metric"])[:4]
 
     @cached_property
-    def _model_names(self) -> dict[str, str]:
-        names = MODEL_NAMES | {"regression": REGRESSIONS[self.kind]}
-        models = self.spec.models if self.spec else {}
-        return _distinct({k: m.label or names.get(m.kind, k) for k, m in models.items()})
-
-    def model(self, name: str) -> str:
-        return self._model_names.get(name, name)
-
-    def the_model(self, name: str) -> str:
-        """A model inside a sentence. A label may be a proper name, so most keep their capital."""
-        label = self.model(name)
-        article = "the " * label.endswith((" ensemble", " forest", " machine", " network"))
-        return article + (wording.lower(label) if label.split(" ")[0] in _COMMON_WORDS else label)
-
-    def level(self, name: str) -> str:
-        """A class, with the outcome's name where a bare 1 or "yes" would say nothing."""
-        bare = name.replace(".", "").isdigit() or name.lower() in ("yes", "no", "true", "false")
-        return f"{self.record.target.column} = {name}" if bare and self.record.target else name
-
-    def sample(self, name: str) -> str:
-        if not self.spec:
-            return "Evaluation sample"
-        names = _distinct({key: SAMPLE_NAMES[s.kind] for key, s in self.spec.splits.items()})
-        return names.get(name, wording.capital(name))
-
-    def within(self, sample: str) -> str:
-        """Such as "in the hold-out sample"."""
-        name = wording.lower(self.sample(sample))
-        return f"in the {name}" if "sample" in name else f"in {name}"
-
-    def column(self, name: str, unit: bool = False) -> str:
-        declared = self.spec.data.columns.get(name) if self.spec else None
-        if not declared:
-            return name
-        return (declared.label or name) + (f" ({declared.unit})" if unit and declared.unit else "")
-
-    @cached_property
     def _predictors(self) -> dict[str, list[str]]:
         steps, reached = self.record.steps, {}
         for chosen in self.sets:
@@ -289,22 +212,17 @@ class View:
         return self._predictors.get(predictor_set, [])
 
     @cached_property
-    def _withheld(self) -> set[int]:
-        """Large counts that the tables withhold, because they would give a small one away."""
+    def mask(self) -> Mask:
         withheld: set[int] = set()
         for name, column in (("flow", "remaining"), ("metrics", "n"), ("splits", "n")):
-            if name in self.record.tables:
+            if name in self.record.tables and self.minimum > 1:
                 shown = set(self.table(name)[column].dropna())
                 withheld |= set(self.record.tables[name][column].dropna()) - shown
-        return withheld
+        return Mask(self.minimum, withheld, self.minimum > 1 and self.withholds_a_class)
 
     def text(self, text: str) -> str:
         """A sentence written elsewhere, with its small counts withheld."""
-        if self.minimum < 2:
-            return text
-        if self.withholds_a_class:
-            text = re.sub(r"\d[\d,]* (?=in the rarest class)", "* ", text)
-        return mask_text(text, self.minimum, self._withheld)
+        return self.mask.text(text)
 
     @cached_property
     def withholds_a_class(self) -> bool:

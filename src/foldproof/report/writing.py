@@ -11,6 +11,7 @@ from foldproof.record.tables import INTERVAL, SHARED
 from foldproof.report.audit_page import audit_document
 from foldproof.report.document import Figure, Table
 from foldproof.report.figures.cache import pictures
+from foldproof.report.formats import render
 from foldproof.report.output.files import write_file
 from foldproof.report.output.page import to_html
 from foldproof.report.output.spreadsheet import inert, to_csv
@@ -20,14 +21,13 @@ from foldproof.report.view import View
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult
 
-PAGES = ("checklist.json", "report.html", "report.docx")
-STATE = Path("private", "report")
-# The figure and table files that were written, so that no file of the user's is ever removed.
-MANIFEST = STATE / "files.json"
+DRAWN = Path("private", "report", "figures")
 
 
-def write_audit_page(record: Record, audit: Audit, folder: Path) -> None:
-    write_file(folder / "audit.html", to_html(audit_document(View(record), audit), {}))
+def write_audit(record: Record, audit: Audit, folder: Path) -> None:
+    view = View(record)
+    write_file(folder / "audit.json", render(view.mask.audit(audit), "json"))
+    write_file(folder / "audit.html", to_html(audit_document(view, audit), {}))
 
 
 def write_metrics(record: Record, folder: Path) -> None:
@@ -52,8 +52,11 @@ def write_report(
     claims: "ClaimsResult | None" = None,
     *,
     map: Callable[..., Iterable] = map,
-) -> None:
-    """The report in both formats, its checklist, figures and tables. `map` draws the figures."""
+) -> list[str]:
+    """Writes the figures, tables, checklist and report, and names them in that order.
+
+    `map` draws the figures.
+    """
     from foldproof.report.checklists import tripod
     from foldproof.report.output.word import to_docx
     from foldproof.report.paper import paper
@@ -62,7 +65,7 @@ def write_report(
     entries = tripod.entries(view)
     document = paper(view, audit, entries, claims)
     figures = [block for block in document.blocks() if isinstance(block, Figure)]
-    drawn = pictures(figures, document.stamp, folder / STATE / "figures", map)
+    drawn = pictures(figures, document.stamp, folder / DRAWN, map)
     extras: dict[str, bytes] = {}
     for block in document.blocks():
         if isinstance(block, Table):
@@ -71,26 +74,11 @@ def write_report(
             extras[f"figures/{block.id}.svg"] = drawn[block.id].svg
             extras[f"figures/{block.id}.png"] = drawn[block.id].png
     pages: dict[str, str | bytes] = {
+        "checklist.json": json.dumps(tripod.as_json(view, entries, document), indent=1) + "\n",
         "report.docx": to_docx(document, drawn),
         "report.html": to_html(document, drawn),
-        "checklist.json": json.dumps(tripod.as_json(view, entries, document), indent=1) + "\n",
     }
-    _remove_report(folder)
-    write_file(folder / MANIFEST, json.dumps(list(extras)))
-    for name, content in (extras | pages).items():
+    files = extras | pages
+    for name, content in files.items():
         write_file(folder / name, content)
-
-
-def _remove_report(folder: Path) -> None:
-    """Removes what `write_report` wrote, and nothing else."""
-    for name in PAGES:
-        (folder / name).unlink(missing_ok=True)
-    manifest = folder / MANIFEST
-    ours = set(json.loads(manifest.read_bytes())) if manifest.exists() else set()
-    for place in (folder / "figures", folder / "tables"):
-        for file in list(place.glob("*")):
-            if f"{place.name}/{file.name}" in ours:
-                file.unlink()
-        if ours and place.is_dir() and not any(place.iterdir()):
-            place.rmdir()
-    manifest.unlink(missing_ok=True)
+    return list(files)

@@ -3,7 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from foldproof.report.sections import methods, modelling, participants, performance
+from foldproof.report.sections import (
+    methods,
+    modelling,
+    participants,
+    summary,
+    validation,
+)
 from foldproof.report.view import View
 from foldproof.report.wording import joined
 from foldproof.spec.study import Spec
@@ -51,10 +57,10 @@ def _of_results(view: View) -> dict[str, Evidence]:
     def has(table: str, **where: str) -> bool:
         return not view.table(table, **where).empty
 
-    groups, centres = methods.subgroups(view), methods.clustering(view)
+    groups, centres = validation.subgroups(view), validation.clustering(view)
     no_centres = Evidence("not-applicable", "Performance was not assessed by centre.")
     not_updated = Evidence("not-applicable", "No model was revised after its evaluation.")
-    main = performance.summary(view)
+    main = summary.main_result(view)
     sizes = view.record.sizes or []
     calculated = {size.purpose for size in sizes if size.needed is not None}
     wanted = {"development", "validation"} if view.spec else {"validation"}
@@ -67,7 +73,7 @@ def _of_results(view: View) -> dict[str, Evidence]:
             needs="" if enough else "why these numbers suffice",
         ),
         "12d": _spec(centres) if centres else no_centres,
-        "12e": _spec(methods.measures(view), "definitions", needs="why these measures"),
+        "12e": _spec(validation.measures(view), "definitions", needs="why these measures"),
         "12f": not_updated,
         "12g": _run(modelling.predictions(view), "provenance", needs="" if view.spec else "how"),
         "14": _spec(groups, "subgroups", needs="what was done about fairness, and why"),
@@ -96,7 +102,7 @@ def _of_results(view: View) -> dict[str, Evidence]:
         "23b": _run(centres, "centres-pooled", "centres") if centres else no_centres,
         "24": not_updated,
         "A6": _spec(methods.outcome(view)),
-        "A8": _spec(methods.measures(view).partition(". ")[0]),
+        "A8": _spec(validation.measures(view).partition(". ")[0]),
         "A9": _run(participants.numbers(view), "abstract"),
         "A11": _run(main, "headline"),
     }
@@ -106,7 +112,7 @@ def _of_protocol(view: View, spec: Spec) -> dict[str, Evidence]:
     kinds = {split.kind for split in spec.splits.values()}
     equations = view.table("coefficients")[["predictor_set", "model"]].drop_duplicates()
     tables = [f"coefficients-{chosen}-{model}" for chosen, model in equations.to_numpy()]
-    entry, design = methods.eligibility(view, spec), methods.validation(view, spec)
+    entry, design = methods.eligibility(view, spec), validation.design(view, spec)
     missing = methods.missing_data(view, spec)
     fitted = joined(modelling.models(view, spec), modelling.tuning(view, spec), design)
     title = _spec(spec.title, "abstract", needs="that it names design, population and outcome")

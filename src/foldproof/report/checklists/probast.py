@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from foldproof.record.findings import Audit
 from foldproof.report.checklists.items import items
 from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
-from foldproof.report.sections import methods, modelling
+from foldproof.report.sections import methods, modelling, validation
 from foldproof.report.view import View
 from foldproof.report.wording import capital, joined
 from foldproof.spec.study import Spec
@@ -31,7 +31,7 @@ def _by_rules(view: View, audit: Audit, *rules: str) -> Suggestion:
     faults = [f for f in audit.findings if f.rule in rules and f.severity != "note"]
     if faults:
         answer = "No" if any(fault.severity == "error" for fault in faults) else "Probably no"
-        return answer, view.text(joined(*dict.fromkeys(f"{f.rule}: {f.message}" for f in faults)))
+        return answer, joined(*dict.fromkeys(f"{f.rule}: {f.message}" for f in faults))
     statuses = {rule.rule: rule.status for rule in audit.rules if rule.rule in rules}
     if undecided := [rule for rule, status in statuses.items() if status == "unverified"]:
         return "", f"Unverified: {listed(undecided)}."
@@ -85,7 +85,7 @@ def _of_protocol(view: View, audit: Audit, spec: Spec) -> dict[str, Suggestion]:
         "D4.1": _size(view, "development"),
         "D4.2": ("", steps),
         "D4.4": weights,
-        "D4.5": ("", joined(modelling.tuning(view, spec), methods.validation(view, spec))),
+        "D4.5": ("", joined(modelling.tuning(view, spec), validation.design(view, spec))),
         "E4.1": _by_rules(view, audit, "no-held-out-data"),
         "E4.4": _by_rules(view, audit, "resampling-not-nested", "synthetic-in-evaluation"),
         "E4.5": _by_rules(view, audit, *LEAKAGE),

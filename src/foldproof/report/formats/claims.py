@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from foldproof.report.formats import render
 from foldproof.report.formats.as_json import dump
-from foldproof.report.formats.as_markdown import escape
-from foldproof.report.formats.phrases import one_line
+from foldproof.report.formats.grid import grid
 
 if TYPE_CHECKING:
     from foldproof.claims.judge import ClaimsResult
@@ -20,19 +19,12 @@ def render_claims(result: "ClaimsResult", format: str = "text") -> str:
     if (table["reproduction"] != "not run").any():
         columns |= {"shown": "Observed", "reproduction": "Reproduction"}
     if format == "markdown":
-        header = ["Where", *columns.values()]
-        body = table[["where", *columns]].map(escape).to_numpy().tolist()
-        lines = ("| " + " | ".join(row) + " |" for row in (header, ["---"] * len(header), *body))
-        return "\n".join([audit, "", "### Claims", "", *lines])
+        rows = [["Where", *columns.values()], *table[["where", *columns]].to_numpy()]
+        return "\n\n".join([audit, "### Claims", grid(rows, markdown=True)])
     if format != "text":
         return audit
-    blocks = []
-    for where, part in table.groupby("where", sort=False):
-        rows = [[str(where), *list(columns.values())[1:]]]
-        rows += [
-            [f"  {claim}", *rest] for claim, *rest in part[list(columns)].map(one_line).to_numpy()
-        ]
-        rows[0][0] = one_line(rows[0][0])
-        widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-        blocks.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    blocks = [
+        grid([[str(where), *list(columns.values())[1:]], *part[list(columns)].to_numpy()], indent=2)
+        for where, part in table.groupby("where", sort=False)
+    ]
     return "\n\n".join([*blocks, audit])

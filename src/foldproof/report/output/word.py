@@ -12,7 +12,8 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Mm, Pt, RGBColor
+from docx.shape import InlineShape
+from docx.shared import Emu, Mm, Pt, RGBColor
 
 from foldproof.report.document import Block, Cell, Code, Document, Figure, Heading, Paragraph, Table
 from foldproof.report.figures.cache import Picture
@@ -53,7 +54,10 @@ def to_docx(document: Document, pictures: Mapping[str, Picture]) -> bytes:
     with ZipFile(saved) as source, ZipFile(undated, "w") as target:
         for name in source.namelist():
             method = ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED
-            target.writestr(ZipInfo(name), source.read(name), method)
+            content = source.read(name)
+            if name == "word/document.xml":
+                content = content.replace(b"<w:body>", f"<w:body>{''.join(writer.body)}".encode())
+            target.writestr(ZipInfo(name), content, method)
     return undated.getvalue()
 
 
@@ -107,21 +111,13 @@ def _length(table: Table, cell: Cell) -> float:
 
 def _widths(table: Table, rows: list[list[Cell]]) -> list[int]:
     """In twips. Numbers get the room that they need, and words share the rest."""
-    needs: Sequence[float] = table.widths or [
-        3
-        + max(
-            min(12, max(map(len, name.split()), default=1)),
-            *(
-                min(
-                    18 if table.wide else 30,
-                    _length(table, row[index]),
-                )
-                for row in rows
-            ),
-            1,
-        )
-        for index, name in enumerate(table.header)
-    ]
+
+    def room(index: int, name: str) -> float:
+        longest = max((_length(table, row[index]) for row in rows), default=0)
+        word = max(map(len, name.split()), default=1)
+        return 3 + max(min(12, word), min(18 if table.wide else 30, longest), 1)
+
+    needs: Sequence[float] = table.widths or [room(*column) for column in enumerate(table.header)]
     return [int(TEXT_WIDTH.twips * need / sum(needs)) for need in needs]
 
 
@@ -130,10 +126,10 @@ class _Writer:
         self.document, self.file, self.pictures = document, file, pictures
         # Word's bookmark names are short, with no hyphens.
         self.marks = {target: index for index, target in enumerate(document.labels)}
+        self.body: list[str] = []
 
     def add(self, xml: str) -> None:
-        for element in parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>"):
-            self.file.element.body[-1].addprevious(element)
+        self.body.append(xml)
 
     def anchor(self, target: str, runs: str) -> str:
         mark = self.marks[target]
@@ -178,12 +174,15 @@ class _Writer:
         self.add(_paragraph(runs, "Aside", edge) if colour else _paragraph(runs))
 
     def figure(self, block: Figure) -> None:
-        holder = self.file.add_paragraph()
-        holder.paragraph_format.keep_with_next = True
-        shape = holder.add_run().add_picture(BytesIO(self.pictures[block.id].png), TEXT_WIDTH)
+        inline = self.file.part.new_pic_inline(BytesIO(self.pictures[block.id].png), TEXT_WIDTH)
+        shape = InlineShape(inline)
         if shape.height > TALLEST_FIGURE:
-            shape.width, shape.height = shape.width * TALLEST_FIGURE // shape.height, TALLEST_FIGURE
-        shape._inline.docPr.set("descr", printable(block.caption))
+            shape.width = Emu(shape.width * TALLEST_FIGURE // shape.height)
+            shape.height = TALLEST_FIGURE
+        inline.docPr.id = len(self.body)
+        inline.docPr.set("descr", printable(block.caption))
+        drawing = f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
+        self.add(_paragraph(drawing, layout="<w:keepNext/>"))
         self.add(_paragraph(self.caption(block) + _run(f" {block.note}", colour=GREY), "Caption"))
 
     def table(self, block: Table) -> None:

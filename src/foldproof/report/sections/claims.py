@@ -25,11 +25,10 @@ def claims_summary(view: View, claims: "ClaimsResult") -> Paragraph:
     return Paragraph(text, "The published figures.", ("published",), tone)
 
 
-def _observed(view: View, row: Any) -> Cell:
+def _observed(row: Any) -> Cell:
     if not row.shown:
         return Cell(ABSENT)
-    # It could be a count, a share or an extreme value that the tables withhold.
-    if view.minimum > 1:
+    if row.shown == WITHHELD:
         return Cell(WITHHELD)
     estimate, _, ends = row.shown.partition(" (")
     return Cell(estimate, ends.removesuffix(")"), interval=(row.observed, row.low, row.high))
@@ -44,10 +43,8 @@ def claim_results(view: View, claims: "ClaimsResult") -> Iterator[Block]:
     found: dict[str, list[Row]] = {"Numbers that cannot all hold": [], "Not reproduced": []}
     conflicts, failures = found.values()
     for finding in claims.audit.findings:
-        # These quote the run's own values.
-        if view.minimum < 2 or finding.rule not in ("data", "reproduction"):
-            own = failures if finding.rule == "reproduction" else conflicts
-            own.append([str(len(own) + 1), sentence(capital(finding.message))])
+        own = failures if finding.rule == "reproduction" else conflicts
+        own.append([str(len(own) + 1), sentence(capital(finding.message))])
     rows: list[Row] = [row for title, own in found.items() for row in (title, *own)]
     if conflicts or failures:
         caption = "Discrepancies. The tables and sections named here are the published paper's."
@@ -57,8 +54,8 @@ def claim_results(view: View, claims: "ClaimsResult") -> Iterator[Block]:
         rows.append(place or "Elsewhere")
         for row in part.itertuples():
             verdicts = [Cell(v, tone=TONES.get(v, "")) for v in (row.consistency, row.reproduction)]
-            claim = Cell(capital(row.claim), row.note * (view.minimum < 2))
-            rows.append([claim, *verdicts, row.printed, _observed(view, row)])
+            claim = Cell(capital(row.claim), row.note)
+            rows.append([claim, *verdicts, row.printed, _observed(row)])
     header = ["Claim", "Consistency", "Reproduction", "Printed", "This run"]
     caption = "Each printed number beside this run's."
     yield Table(

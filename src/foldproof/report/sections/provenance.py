@@ -18,7 +18,7 @@ def provenance(view: View) -> Iterator[Block]:
     if known.command:
         yield Paragraph("This command repeats the work:")
         yield Code(known.command)
-    lock = ""
+    lock = "none" if record.producer == "run" else ""
     if record.lock:
         changed = record.lock.changed
         lock = f"{record.lock.file}: {'changed in ' + listed(changed) if changed else 'unchanged'}"

@@ -53,22 +53,22 @@ def outcome(audit: Audit) -> Paragraph:
     )
 
 
-def finding_paragraph(view: View, finding: Finding, full: bool) -> Paragraph:
+def finding_paragraph(finding: Finding, full: bool) -> Paragraph:
     details = []
     evidence = phrases.evidence_lines(finding)
-    # The other lines hold counts by class, and more than a paper's reader needs.
-    if not full or view.minimum > 1:
+    # The other lines hold more than a paper's reader needs.
+    if not full:
         rows = finding.evidence.get("row_count")
         amount = counted(rows, "row") if rows and f"{rows:,}" not in finding.message else ""
         evidence = [finding.evidence.get("witness") or amount]
     if said := [line for line in evidence if line and line not in finding.message]:
-        details.append(("Evidence", sentence(view.text("; ".join(said)))))
+        details.append(("Evidence", sentence("; ".join(said))))
     if finding.waived:
         details.append(("Reason for the waiver", sentence(finding.waiver_reason or "")))
     if full:
         details += [("Where", where(finding.location)), ("Fix", sentence(finding.fix))]
     return Paragraph(
-        sentence(view.text(finding.message)),
+        sentence(finding.message),
         f"{'Waived' if finding.waived else capital(finding.severity)} ({finding.rule}):",
         tone="warn" if finding.waived else SEVERITY_TONES[finding.severity],
         details=tuple(details),
@@ -95,16 +95,16 @@ def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
     warnings: dict[str, list[str]] = {}
     for finding in findings:
         if full or finding.waived or finding.severity == "error":
-            yield finding_paragraph(view, finding, full)
+            yield finding_paragraph(finding, full)
         elif finding.severity == "warning":
-            warnings.setdefault(finding.rule, []).append(view.text(finding.message))
+            warnings.setdefault(finding.rule, []).append(finding.message)
     for name, messages in warnings.items():
         start = "\n" * (len(messages) > 1)
         lead = f"Warning{'s' * bool(start)} ({name}):"
         yield Paragraph(start + "\n".join(map(sentence, messages)), lead, tone="warn")
     for rule in audit.rules:
         if rule.status == "unverified":
-            reason = sentence(view.text(rule.reason))
+            reason = sentence(rule.reason)
             yield Paragraph(reason, f"Unverified ({rule.rule}):", tone="warn")
     for deviation in view.spec.deviations if view.spec else ():
         lead = f"Deviation from the protocol ({deviation.key}):"
@@ -112,16 +112,16 @@ def verdict(view: View, audit: Audit, full: bool) -> Iterator[Block]:
 
 
 def notes(view: View, audit: Audit) -> Iterator[Block]:
-    reading = view.record.provenance.reading
-    for note in dict.fromkeys([*view.record.notes, *audit.notes]):
+    reading = view.text(view.record.provenance.reading)
+    for note in dict.fromkeys([*map(view.text, view.record.notes), *audit.notes]):
         if not reading or reading not in note:
-            yield Paragraph(sentence(view.text(note)), "Note:", tone="quiet")
+            yield Paragraph(sentence(note), "Note:", tone="quiet")
 
 
 def rules_table(view: View, audit: Audit) -> Table:
     order = list(STATUS_TONES)
     rows: list[Row] = [
-        [r.rule, Cell(r.status, tone=STATUS_TONES[r.status]), sentence(view.text(r.reason))]
+        [r.rule, Cell(r.status, tone=STATUS_TONES[r.status]), sentence(r.reason)]
         for r in sorted(audit.rules, key=lambda rule: order.index(rule.status))
     ]
     note = joined(

@@ -1,12 +1,15 @@
 """Figures of merit as plain tables, for a terminal or a pull request."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from foldproof.record.record import Record
+from foldproof.report.formats.grid import grid
 from foldproof.report.formats.phrases import one_line
+from foldproof.report.view import View
+from foldproof.report.wording import count
 
 # What a short table shows, of those that it has. Metrics at a stated threshold are shown too.
 MAIN = (
@@ -31,27 +34,11 @@ def interval(estimate: float, low: float, high: float) -> str:
     return number(estimate) + ("" if np.isnan(low) else f" ({number(low)} to {number(high)})")
 
 
-def grid(rows: Sequence[Sequence[str]], markdown: bool = False) -> str:
-    """The first row is the header."""
-    cells = [[escaped(cell, markdown) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    padded = [[cell.ljust(width) for cell, width in zip(row, widths, strict=True)] for row in cells]
-    if not markdown:
-        return "\n".join("  ".join(row).rstrip() for row in padded)
-    padded.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(row)} |" for row in padded)
-
-
-def escaped(text: str, markdown: bool) -> str:
-    text = one_line(text)
-    return re.sub(r"([\\`*_\[\]<>|&~$#!@])", r"\\\1", text) if markdown else text
-
-
-def figures_text(tables: Mapping[str, pd.DataFrame]) -> str:
+def figures_text(record: Record) -> str:
     """Each model's main figures and DeLong's tests, for each predictor set and sample."""
-    keys = ["predictor_set", "sample"]
-    parts = tables["metrics"].query("subset == 'all' and `class` == ''").groupby(keys, sort=False)
-    tests = tables.get("comparisons", pd.DataFrame(columns=[*keys, "test"]))
+    view, keys = View(record), ["predictor_set", "sample"]
+    parts = view.table("metrics", subset="all", class_="").groupby(keys, sort=False)
+    tests = view.table("comparisons")
     texts = []
     for (chosen, sample), part in parts:
         title = one_line(f"set {chosen}, sample {sample}:") + "\n" if len(parts) > 1 else ""
@@ -63,7 +50,7 @@ def figures_text(tables: Mapping[str, pd.DataFrame]) -> str:
 def _sample_text(overall: pd.DataFrame, tests: pd.DataFrame) -> str:
     cells = {(r.metric, r.model): interval(r.estimate, r.low, r.high) for r in overall.itertuples()}
     models = list(overall["model"].unique())
-    rows = [[f"{overall['n'].max():,} rows, 95% intervals", *models]] + [
+    rows = [[f"{count(overall['n'].astype(float).max())} rows, 95% intervals", *models]] + [
         [name, *(cells.get((name, model), "-") for model in models)]
         for name in main_metrics(list(overall["metric"].unique()))
     ]
