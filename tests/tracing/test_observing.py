@@ -175,10 +175,22 @@ def test_a_fault_in_the_analysis_is_no_pass(traced, clean_ending, monkeypatch):
     assert "the analysis failed (TypeError)" in traced(READ + clean_ending).doubts
 
 
-def test_a_statistic_that_goes_through_a_file_is_followed(traced, clean_ending):
+def test_a_statistic_that_goes_through_a_file_is_followed(traced, folder, clean_ending):
+    (folder / "summary.csv").write_text("from an earlier run")
     saved = "df[['age']].describe().to_csv('summary.csv')\n"
     used = "df['age'] -= pd.read_csv('summary.csv', index_col=0).age['mean']\n"
     assert traced(READ + saved + used + clean_ending).errors == [("preprocessing-not-nested", 6)]
+
+
+def test_parts_of_one_file_are_different_rows(traced, folder):
+    table = pd.read_csv("cohort.csv")
+    X, y = table[["age", "sbp"]].to_numpy(), table.event.to_numpy()
+    np.savez("halves", a=X[:450], b=X[450:], ya=y[:450], yb=y[450:])
+    result = traced("""
+        halves = np.load("halves.npz")
+        LogisticRegression().fit(halves["a"], halves["ya"]).score(halves["b"], halves["yb"])
+    """)
+    assert (result.errors, result.doubts) == ([], "")
 
 
 def test_input_that_varies_by_itself_is_not_called_a_leak(traced, clean_ending):

@@ -178,9 +178,13 @@ class Choices:
 
 
 def _are_thresholds(choice: Choice) -> bool:
-    """One model's predictions for the same rows and outcomes, scored over and over at one place."""
+    """One model, scored over and over at one place, on the same inputs and outcomes."""
     scores = choice.candidates
     if any(score.node.name in CURVES for score in scores):
         return True
-    questions = {(score.node["context"], score.node["against"]) for score in scores}
+    # Scores against other outcomes, such as one for each class, do not compete.
+    questions = {
+        (score.node["context"], score.node["against"], score.prediction["data"]["content"])
+        for score in scores
+    }
     return len({score.scored for score in scores}) == 1 and len(scores) > 2 * len(questions)

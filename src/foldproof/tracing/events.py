@@ -54,7 +54,12 @@ class Cut(Item):
 
     @cached_property
     def distinct(self) -> np.ndarray:
-        return np.unique(self.rows[self.rows >= 0])
+        return distinct(self.rows[self.rows >= 0])
+
+
+def distinct(*rows: np.ndarray) -> np.ndarray:
+    """As `np.unique` of them all, which takes many times as long."""
+    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, dtype=int), *rows])))
 
 
 def ancestry(starts: Iterable[Any], follow: Callable[[Any], bool] | None = None) -> Iterator[Any]:

@@ -1,6 +1,6 @@
 """Infers the outcome from what the scored models were handed as y."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,17 @@ def infer_outcome(table: SourceTable, fit: Node) -> Outcome | None:
             return Outcome((name,), False, _extended(column, pairs), f"derived from {name}")
     # Such as the next visit's value of a predictor, which no edit of this row would change.
     return Outcome(tuple(rest), False, handed, f"derived from {', '.join(candidates[:5])}")
+
+
+def as_scored(
+    outcome: Outcome | None, table: SourceTable, score: Node, rows: np.ndarray
+) -> Outcome | None:
+    """Held-out rows from a file of their own may have the outcome under another name."""
+    if outcome is None or not outcome.columns or not score["truth"]:
+        return outcome
+    if table.column(outcome.columns[0]).iloc[rows].notna().any():
+        return outcome
+    return replace(outcome, columns=(*outcome.columns, *sorted(score["truth"])))
 
 
 def _handed(table: SourceTable, fit: Node) -> pd.Series:

@@ -182,11 +182,12 @@ def _scan(record: Record, table: SourceTable, outcome: Outcome | None) -> None:
         reached -= set(outcome.columns)
     if not used.any():
         return
-    frame = table.frame([name for name in table.names if name in reached] or table.names)
+    whole = table.frame()
+    frame = whole[[name for name in table.names if name in reached] or table.names]
     if outcome is None or not reached:
         scan(record, frame, None, np.flatnonzero(used))
         return
     known = used & outcome.values.notna().to_numpy()
     if known.sum() < used.sum():
         record.duplicates = find_duplicates(frame, None, np.flatnonzero(used))
-    scan(record, frame, outcome.values, np.flatnonzero(known))
+    scan(record, frame, outcome.values, np.flatnonzero(known), whole)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from foldproof.tracing.blaming import Blame
 from foldproof.tracing.comparing import Movement, movement
-from foldproof.tracing.events import Events, Node, at
+from foldproof.tracing.events import Events, Node, at, distinct
 from foldproof.tracing.scenes import Scene, training_rows
 from foldproof.tracing.scores import Scores
 
@@ -38,7 +38,7 @@ class Replayer:
     def __init__(self, scene: Scene, scores: Scores, launch: Launch) -> None:
         self.scene, self.table, self.links = scene, scores.table, scores.links
         self.first, self._launch = scores.events, launch
-        self.training = np.unique(np.concatenate([training_rows(scores, s) for s in scene.scores]))
+        self.training = distinct(*(training_rows(scores, score) for score in scene.scores))
         # A fifth of the held-out rows stay as they are, to show whether the others move them.
         order = np.random.default_rng(0).permutation(scene.held)
         self.unchanged, self.changed = np.split(order, [len(order) // 5])
@@ -114,7 +114,7 @@ class Replayer:
         assert self.scene.outcome
         columns, table = self.scene.outcome.columns, self.table
         draws, edited, donors = np.random.default_rng(0), [NONE], [NONE]
-        cells = table.by_id(columns[0])
+        cells = reduce(lambda a, b: np.where(pd.isna(a), b, a), map(table.by_id, columns))
         ranks = np.where(pd.isna(cells), -1, 0)
         known = cells[ranks == 0]
         ranks[ranks == 0] = pd.factorize(
@@ -123,7 +123,7 @@ class Replayer:
         ours = table.family(rows)
         for first, size in {(source["first"], source["size"]) for source in table.sources}:
             pool = first + np.flatnonzero(ranks[first : first + size] >= 0)
-            ids = draws.permutation(np.intersect1d(ours, pool))
+            ids = draws.permutation(pool[np.isin(pool, ours)])
             if not len(ids):
                 continue
             ids = ids[np.argsort(ranks[ids], kind="stable")]

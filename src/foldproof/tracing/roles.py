@@ -78,29 +78,30 @@ def _find_forerunners(scores: Scores, choices: Choices) -> None:
     """Scores that only prepare for another, on rows that they never touched, are validation."""
     finals = [s for s in scores.all if s.role == "evaluation" and s.is_held_out]
     later = LaterScores(scores, finals)
+    absorbed = []
     for score in scores.within(finals):
         if later.retests(score):
             score.role = "validation"
         elif later.absorbs(score):
-            score.role, score.interim = "validation", score.node in choices.published
-    _keep_plain_hold_outs(scores)
+            absorbed.append(score)
+    spent = {score.scored for score in scores.all if score.role == "validation"}
+    for score in absorbed:
+        score.role = "validation"
+    for score in _plain_hold_outs(scores, absorbed, spent):
+        score.interim = score.node in choices.published
 
 
-def _keep_plain_hold_outs(scores: Scores) -> None:
-    """Folds are no hold-out. Nor are rows that steered a fit, or after which a model is dropped."""
-    trained_at: dict[str, int] = defaultdict(int)
-    for score in scores.all:
-        if score.interim:
-            trained_at[score.node["context"]] |= score.trained
+def _plain_hold_outs(scores: Scores, absorbed: list[Score], spent: set[int]) -> Iterator[Score]:
+    """Folds are none. Nor are rows spent on a choice, be it only that a model is then dropped."""
     kept = {score.fit["options"] for score in scores.all if score.role == "evaluation"}
-    spent = {
-        score.scored
-        for score in scores.all
-        if score.role == "validation" and (not score.interim or score.fit["options"] not in kept)
-    }
-    for score in scores.all:
+    spent = spent | {score.scored for score in absorbed if score.fit["options"] not in kept}
+    trained_at: dict[str, int] = defaultdict(int)
+    for score in absorbed:
+        trained_at[score.node["context"]] |= score.trained
+    for score in absorbed:
         used = trained_at[score.node["context"]] | scores.steering(score)
-        score.interim &= not score.scored & used and score.scored not in spent
+        if not score.scored & used and score.scored not in spent:
+            yield score
 
 
 class LaterScores:

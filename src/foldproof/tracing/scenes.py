@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from foldproof.tracing.events import Node
-from foldproof.tracing.outcomes import Outcome, infer_outcome
+from foldproof.tracing.events import Node, ancestry, distinct
+from foldproof.tracing.outcomes import Outcome, as_scored, infer_outcome
 from foldproof.tracing.scores import Score, Scores
 
 MOST_SCENES = 8
@@ -61,8 +61,9 @@ def pick_scenes(scores: Scores, among: list[Score], stated: Outcome | None) -> l
             if target not in outcomes:
                 outcomes[target] = stated or infer_outcome(scores.table, score.fit)
             assert score.rows is not None
-            held = np.setdiff1d(score.rows, training_rows(scores, score))
-            scenes[key] = Scene(held, outcomes[target], score.role == "optimism")
+            held = distinct(score.rows[~np.isin(score.rows, training_rows(scores, score))])
+            outcome = as_scored(outcomes[target], scores.table, score.node, held)
+            scenes[key] = Scene(held, outcome, score.role == "optimism")
         scenes[key].scores.append(score)
     return list(scenes.values())
 
@@ -78,4 +79,5 @@ def _can_replay(score: Score) -> bool:
     if not score.is_held_out or not cut:
         return False
     # Rows resampled before the split would come out in another number. The record shows that leak.
-    return not any(one["sampler"] for one in score.before_split)
+    shared = set(ancestry([cut])) & set(ancestry([score.prediction["data"]["cut"]]))
+    return not any(one["sampler"] for one in shared)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from foldproof.record.steps import Role
-from foldproof.tracing.events import GENERATED, Cut, Events, Node, ancestry
+from foldproof.tracing.events import GENERATED, Cut, Events, Node, distinct
 from foldproof.tracing.links import Links
 from foldproof.tracing.table import SourceTable
 
@@ -43,13 +43,6 @@ class Score:
         return 0 if self.rows is None else bits(self.rows)
 
     @property
-    def before_split(self) -> set[Cut]:
-        """The cuts that both its training rows and its predicted rows went through."""
-        cuts = (step["data"]["cut"] for step in (self.fit, self.prediction))
-        trained, predicted = (set(ancestry([cut] if cut else [])) for cut in cuts)
-        return trained & predicted
-
-    @property
     def is_held_out(self) -> bool:
         return bool(self.scored) and not self.scored & self.trained
 
@@ -69,7 +62,7 @@ class Choice:
     @cached_property
     def rows(self) -> np.ndarray:
         known = {s.scored: s.rows for s in self.candidates if s.rows is not None}
-        return np.unique(np.concatenate([np.empty(0, dtype=int), *known.values()]))
+        return distinct(*known.values())
 
     @cached_property
     def scored(self) -> int:

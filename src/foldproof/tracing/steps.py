@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldproof.record.steps import Location, Step, StepKind
-from foldproof.tracing.events import Cut, Node, ancestry
+from foldproof.tracing.events import Cut, Node, ancestry, distinct
 from foldproof.tracing.links import Link
 from foldproof.tracing.outcomes import Outcome
 from foldproof.tracing.scores import Choice, Score, Scores
@@ -23,6 +23,7 @@ class Steps:
         self.outcome = outcome
         self.steps: dict[str, Step] = {}
         self._made: dict[Any, list[str]] = {}
+        self._culls: dict[Node, list[str]] = {}
         self._positions: dict[Cut, np.ndarray] = {}
         classes = outcome and outcome.target.kind != "continuous"
         self._codes = outcome.codes if outcome and classes else None
@@ -200,7 +201,7 @@ class Steps:
             name = f"a comparison of {first.node.name} scores".replace("score scores", "scores")
             made = [self.add("choose", name, place, choice.rows, inputs, outcomes=True)]
             if choice.picks and (cut := first.fit["data"]["cut"]):
-                rows = np.union1d(choice.rows, self.table.positions(cut.rows))
+                rows = distinct(choice.rows, self.table.positions(cut.rows))
                 made.append(self.add("select", name, place, rows, made, outcomes=True))
             self._made[choice] = made
         return self._made[choice]
@@ -230,15 +231,18 @@ class Steps:
                 return self._made[one, "split"]
         return []
 
-    def culled(self, score: Score) -> Iterator[str]:
-        """Rows were dropped before the split because a model got them wrong."""
-        for cut in sorted(score.before_split, key=lambda cut: cut.id):
-            if cut["by_errors"]:
-                if (cut, "culled") not in self._made:
-                    name = "dropping rows by a model's errors"
-                    made = self.add("choose", name, cut.place, cut.parents[0], (), outcomes=True)
-                    self._made[cut, "culled"] = [made]
-                yield from self._made[cut, "culled"]
+    def culled(self, score: Score) -> list[str]:
+        """Rows were dropped because a model got them wrong, and no score of this one has them."""
+        if score.fit not in self._culls:
+            held_out = (one for one in self.scores.by_fit[score.fit] if one.is_held_out)
+            cuts = {one.prediction["data"]["cut"] for one in held_out}
+            filters = [{one for one in ancestry([cut]) if one["by_errors"]} for cut in cuts]
+            name = "dropping rows by a model's errors"
+            self._culls[score.fit] = [
+                self.add("choose", name, cut.place, cut.parents[0], (), outcomes=True)
+                for cut in sorted(set.intersection(*filters or [set()]), key=lambda cut: cut.id)
+            ]
+        return self._culls[score.fit]
 
     def shares(self, cut: Cut) -> np.ndarray:
         assert self._codes is not None

@@ -22,6 +22,7 @@ class SourceTable:
     def __init__(self, events: Events) -> None:
         self.sources: list[dict[str, Any]] = events["source"]
         handed = [n["data"]["cut"] for kind in ("fit", "predict") for n in events.steps(kind)]
+        handed += [score["matched"] for score in events.steps("score")]
         handed = [cut for cut in dict.fromkeys(handed) if cut]
         size = max((source["first"] + source["size"] for source in self.sources), default=0)
         used = np.zeros(size, dtype=bool)
@@ -86,8 +87,9 @@ class SourceTable:
         own[self._positions[others]] = cells[others]
         return pd.Series(own, name=name)
 
-    def frame(self, names: list[str]) -> pd.DataFrame:
-        return pd.DataFrame({name: self.column(name) for name in names}, index=range(len(self)))
+    def frame(self) -> pd.DataFrame:
+        columns = {name: self.column(name) for name in self.names}
+        return pd.DataFrame(columns, index=range(len(self)), copy=False)
 
     def named(self, name: str, option: str) -> pd.Series:
         """A column that the user names, from the file itself if the script did not read it."""

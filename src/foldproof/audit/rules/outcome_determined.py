@@ -138,7 +138,7 @@ def _searched(record: Record, flow: Flow, found: Determination, sets: Sets, decl
     if flow.from_spec and not declared:
         fix += ", and name them in `outcome.defined_by`"
     strength = "reproduced" if found.exact else "all but defined"
-    fits = (step for step in flow.graph.steps if step.kind == "fit")
+    fits = (s for s in flow.graph.steps if s.kind == "fit" and set(s.columns) & set(found.columns))
     hit = Hit(
         f"the outcome is {strength} by {listed(found.columns)}"
         f" ({found.formula}; {found.metric} {found.score:.3f})",

@@ -28,8 +28,10 @@ class Run:
         self.user_files: set[str] = set()
         self.sources: list[Any] = []
         # Tables and models that the script saved, by path or by their name in a database.
-        self.saved: dict[str, Tag] = {}
+        self.saved: dict[str, dict[tuple[Any, ...], Tag]] = {}
         self.saved_tables: dict[str, Tag] = {}
+        # The file behind each of the `csv` module's writers, by the writer's id.
+        self.writers: dict[int, str] = {}
         # Source columns behind outcomes.
         self.outcomes: frozenset[str] = EMPTY
         self.fits = 0

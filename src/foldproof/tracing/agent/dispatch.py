@@ -27,8 +27,8 @@ FITS = {
     *learning.CONTINUING,
 }
 SHOWS = {
-    *("print", "display", "pprint", "info", "warning", "write", "to_csv", "to_string", "dump"),
-    *("to_markdown", "to_excel", "to_json", "writerow", "write_text"),
+    *("print", "display", "pprint", "info", "warning", "to_csv", "to_string", "dump"),
+    *("to_markdown", "to_latex", "to_excel", "to_json", *files.WRITES),
 }
 # These run a model many times over, on rows of their own making, and the user's code with it.
 MODEL_RUNNERS = ("sklearn.", "shap", "lime.", "eli5", "dalex", "alibi")
@@ -93,6 +93,10 @@ def _method(call: Call) -> Any:
             and call.run.is_users(call.value(0))
         ):
             return pooling.pooled
+        if name == "getitem" and is_a(value, "NpzFile"):
+            return _reader(call)
+        if name in files.WRITES:
+            return files.write
         if name == "adapt" and is_from(value, "keras") and call.args:
             return learning.adapt
         if name == "getitem" and is_a(value, "AxisConcatenator"):
@@ -129,8 +133,10 @@ def _function(call: Call) -> Any:
             return predicting.by_scorer
     if home in ("csv", "_csv") and name in ("reader", "DictReader"):
         return sources.read_lines
+    if home in ("csv", "_csv") and name in ("writer", "DictWriter"):
+        return files.note_writer
     if sources.is_reader(call):
-        return files.read_back if files.saved_before(call) else sources.read
+        return _reader(call)
     if name in files.SAVES:
         return files.save
     if name in ("load", "load_model") and call.run.saved:
@@ -152,6 +158,10 @@ def _function(call: Call) -> Any:
     if home.startswith(CONTAINERS):
         return containers.contain
     return _quietly if home.startswith(MODEL_RUNNERS) else selecting.anything
+
+
+def _reader(call: Call) -> Any:
+    return files.read_back if files.saved_before(call) else sources.read
 
 
 def identity(value: Any) -> Any:

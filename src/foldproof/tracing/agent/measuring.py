@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
-from .calls import Call
+from .calls import Call, Run
 from .flows import Arg, Cut, Node
-from .values import kind, labels, length, matrix, np, summary, weigh
+from .values import kind, labels, length, matrix, np, row_totals, summary, weights
 
 # These stay put under most changes, so what they were computed from is measured with them.
 ROBUST = {"mode", "median", "nanmedian", "quantile", "percentile", "nanpercentile"}
@@ -46,13 +47,19 @@ def by_rows(
             olds = [old]
         for old in olds:
             alike = len(labels(old) or "1") == len(labels(value) or "1")
-            if alike and length(old) == len(cut.rows):
+            gapless = kind(old) == "series" and not old.isna().any()
+            if alike and length(old) == len(cut.rows) and not gapless:
                 note_fill(call, node, _cells(old, positions), cells, cut)
 
 
 def _by_side(call: Call, cells: Any, cut: Cut) -> dict[str, float]:
-    sides = {side: np.isin(cut.rows, call.run.side(side)) for side in SIDES}
-    return {side: weigh(cells[inside], cut.rows[inside]) for side, inside in sides.items()}
+    return dict(zip(SIDES, (_side_weights(call.run, cut) @ row_totals(cells)).tolist()))
+
+
+@lru_cache(maxsize=4)
+def _side_weights(run: Run, cut: Cut) -> Any:
+    """By row id, so that the order of the rows plays no part. Zero outside each side."""
+    return np.array([np.isin(cut.rows, run.side(side)) for side in SIDES]) * weights(cut.rows)
 
 
 def _cells(value: Any, positions: list[int] | None) -> Any:

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+COPIES = "files"
 WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Libraries that open files in native code: module, function, the path's position and names, mode.
 # "w" replaces the file, "r" reads it, and "+" may do either.
@@ -82,7 +83,7 @@ class Overlay:
             return name
         if path.startswith(("/dev/std", "/dev/tty", "/dev/fd/", "/proc/")):
             return name if mode == "r" else os.devnull
-        copy = os.path.join(self.scratch, "files", path.replace(":", "").lstrip(os.sep))
+        copy = os.path.join(self.scratch, COPIES, path.replace(":", "").lstrip(os.sep))
         if mode == "r":
             known = self.moved | self.hidden if self.moved or self.hidden else ()
             inside = any(path == one or path.startswith(one + os.sep) for one in known)

@@ -52,7 +52,7 @@ def predict(call: Call) -> Handler:
     elif call.name in SCORES or call.name == "getattr" and call.label in SCORES:
         node = predicted(call, model, holder, inputs, None, *parts)
         parents = [node, *(outcomes.nodes() if outcomes else ())]
-        score = scoring.score(call, [node], node.facts["data"]["cut"], parents, result)
+        score = scoring.score(call, [node], node.facts["data"]["cut"], parents, result, outcomes)
         reducing.keep(call, result, score)
     else:
         predicted(call, model, holder, inputs, result, *parts)
@@ -222,5 +222,7 @@ def _out_of_bag(call: Call, forest: Any, model: Node) -> None:
     inside = np.bincount(drawn, minlength=size) > 0
     bag, rest = ({**data, "cut": call.cut(cut.rows[side], cut)} for side in (inside, ~inside))
     tree = call.node(model.parents, **{**model.facts, "data": bag})
+    # Under the forest's own call, since that is where a replay sees its input.
+    tree.key = f"{model.key}:{call.key}"
     node = scoring.prediction(call, tree, rest, context=call.context)
     scoring.score(call, [node], rest["cut"], [node])

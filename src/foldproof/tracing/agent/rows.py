@@ -20,6 +20,8 @@ SUMMARIES = {
 }
 PIVOTS = {"pivot", "pivot_table", "unstack"}
 SAMPLED = 5
+# A column with no more values than this could be any of a source's.
+FEWEST_LEVELS = 5
 # Groups as small as this are people or households, not sites or classes.
 LARGEST_LOCAL_GROUP = 20
 
@@ -265,14 +267,11 @@ def recovered(call: Call, value: Any) -> Cut | None:
         cells = matrix(value)[:, :30]
     except (TypeError, ValueError):
         return None
-    for source in call.run.sources:
-        known = matrix(source.table)
-        pairs = []
-        for j, column in enumerate(cells.T):
-            sample = column[~np.isnan(column)][:50]
-            fits = (k for k in range(known.shape[1]) if np.isin(sample, known[:, k]).all())
-            if len(np.unique(sample)) > 5 and (k := next(fits, None)) is not None:
-                pairs.append((j, k))
+    samples = (np.unique(column[~np.isnan(column)][:50]) for column in cells.T)
+    telling = [(j, sample) for j, sample in enumerate(samples) if len(sample) > FEWEST_LEVELS]
+    for source in call.run.sources if telling else ():
+        known = source.cells
+        pairs = [(j, k) for j, sample in telling if (k := source.holding(sample)) is not None]
         if not pairs:
             continue
         ours, theirs = map(list, zip(*pairs))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import measuring
+from . import measuring, rows
 from .calls import Call
 from .flows import EMPTY, Arg, Cut, Node, union
 from .handing import Handed
@@ -25,12 +25,21 @@ def prediction(call: Call, model: Node, data: dict[str, Any], *more: Node, **fac
 
 
 def score(
-    call: Call, predictions: Any, cut: Cut | None, parents: Any, result: Any = None, **facts: Any
+    call: Call,
+    predictions: Any,
+    cut: Cut | None,
+    parents: Any,
+    result: Any = None,
+    truth: Arg | None = None,
 ) -> Node:
     node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
-    node.facts.update(
-        context=call.context, curve=len(shape(result)) > 0 and call.name != "score", **facts
-    )
+    node.facts.update(context=call.context, curve=len(shape(result)) > 0 and call.name != "score")
+    if truth and truth.cut:
+        node.facts.update(truth=truth.origin(), against=checksum(matrix(truth.value)))
+        # Outcomes from a file of their own describe the rows that were predicted.
+        predicted = node.facts["predictions"][0].facts["data"]["cut"]
+        if predicted and len(predicted.rows) == len(truth.cut.rows):
+            node.facts["matched"] = rows.tied(call, predicted, truth.cut)
     node.scored = call.vital = True
     measuring.whole(call, node, result, [])
     if call.occurrence <= MOST_SCORES or any(not one.facts.get("scored") for one in predictions):
@@ -67,9 +76,7 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
     cut = cuts[0] if cuts else next((node.span for node in nodes if node.span), None)
     parents = call.join(call.operands, *call.given).parents
     truths = [arg for arg in found if metric and not any(n.predictions for n in arg.nodes())]
-    # Scores against other outcomes, such as one for each class, do not compete.
-    against = checksum(matrix(truths[0].value)) if truths else None
-    return score(call, predictions, cut, parents, result, against=against)
+    return score(call, predictions, cut, parents, result, next(iter(truths), None))
 
 
 def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:

@@ -5,6 +5,7 @@ The host names plan files on the command line (one run) or down a pipe (a server
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -18,10 +19,14 @@ from .running import run_plan
 def _load(path: str) -> dict[str, Any]:
     with open(path, encoding="utf-8") as file:
         plan: dict[str, Any] = json.load(file)
+    gc.disable()
     for name in plan["preload"]:
         # If it fails here, it fails again in the script, in its own place.
         with suppress(Exception):
             importlib.import_module(name)
+    # What the libraries hold is never garbage, so no run need look through it.
+    gc.freeze()
+    gc.enable()
     return plan
 
 

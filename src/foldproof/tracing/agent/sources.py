@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import cached_property
 from typing import Any
 
 from . import editing
@@ -13,6 +14,7 @@ from .flows import Column, Cut, Tag
 from .values import FEWEST_ROWS, is_a, is_pandas, kind, labels, length, matrix, np, pd, shape
 
 READERS = {"loadtxt", "genfromtxt", "load", "load_dataset", "get_rdataset", "load_pandas"}
+SECTIONS = ("sheet_name", "key", "skiprows", "where")
 # Draws of positions, not of values.
 SHUFFLES = {"permutation", "shuffle", "permuted", "sample"}
 
@@ -20,6 +22,23 @@ SHUFFLES = {"permutation", "shuffle", "permuted", "sample"}
 class Source:
     def __init__(self, first: int, table: Any, names: list[str], cut: Cut, path: str) -> None:
         self.first, self.table, self.names, self.cut, self.path = first, table, names, cut, path
+        # Which part of the file it is, such as a sheet.
+        self.section = "[]"
+
+    @cached_property
+    def cells(self) -> Any:
+        return matrix(self.table)
+
+    @cached_property
+    def _sorted(self) -> Any:
+        return np.sort(self.cells.T, axis=1)
+
+    def holding(self, values: Any) -> int | None:
+        """The first column that has all these values."""
+        for position, column in enumerate(self._sorted):
+            if (column.take(column.searchsorted(values), mode="clip") == values).all():
+                return position
+        return None
 
 
 def is_reader(call: Call) -> bool:
@@ -33,7 +52,7 @@ def is_reader(call: Call) -> bool:
 def read(call: Call) -> Handler:
     """A replay is served what the first run read: the file may be remote, or overwritten since."""
     call.vital = True
-    run, path = call.run, path_of(call.operands[0].value) if call.operands else ""
+    run, path = call.run, path_of(call, call.operands[0].value) if call.operands else ""
     taped = call.taped()
     result = yield call.plain if taped is None else lambda: taped
     if kind(result) in ("frame", "series", "array", "list", "dict"):
@@ -47,14 +66,16 @@ def read(call: Call) -> Handler:
         names = [None] * len(parts)
     # Sheets of one workbook are different rows. Parts of one data set are the same rows.
     together = kind(result) != "dict" or is_a(result, "Bunch")
-    options = repr([arg.value for arg in call.operands[1:] if kind(arg.value) == "plain"])
-    path = f"{path} {options if 'sheet' in str(list(call.kwargs)) else ''}".strip()
-    first = None
+    keys = [*call.args[not call.receiver :], *filter(None, map(call.kwargs.get, SECTIONS))]
+    section = repr([arg.value for arg in keys if kind(arg.value) == "plain"])
+    # The sheets that one call reads are told apart by nothing else.
+    first, is_file = None, together and os.path.exists(path)
     for part, stated in zip(parts, names):
         if kind(part) in ("frame", "series", "array") and length(part):
-            same = [s for s in run.sources if path and s.path == path and os.path.exists(path)]
-            earlier = first if together and first else next(iter(same), None)
+            same = (s for s in run.sources if s.path == path and s.section == section)
+            earlier = first if together and first else next(same, None) if is_file else None
             source = _add(call, part, earlier, path, stated)
+            source.section = section
             first = first or source
     return result
 
@@ -166,7 +187,7 @@ def read_lines(call: Call) -> Handler:
     """`csv.reader` and `csv.DictReader`, on a regular table with a header."""
     call.vital = True
     result = yield call.plain
-    path = path_of(call.value(0, "f"))
+    path = path_of(call, call.value(0, "f"))
     if not os.path.isfile(path) or "numpy" not in sys.modules:
         return result
     reader: Any = getattr(result, "reader", result)

@@ -31,6 +31,9 @@ class Statements(Expressions):
             for name in ("body", "orelse", "finalbody"):
                 if isinstance(getattr(part, name, None), list):
                     setattr(part, name, self.block(getattr(part, name)))
+        # That of an `assert` or a `match`.
+        for name in {"test", "subject"}.intersection(node._fields):
+            setattr(node, name, self.guarded(getattr(node, name))[0])
         for item in getattr(node, "items", ()):
             item.context_expr, _ = self.guarded(item.context_expr)
         return [node]

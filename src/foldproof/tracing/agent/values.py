@@ -148,7 +148,7 @@ def summary(value: Any, depth: int = 0) -> float:
     if sort in ("frame", "series", "array") and shape(value):
         if not min(shape(value)):
             return 0.0
-        total = weigh(matrix(value), np.arange(shape(value)[0]))
+        total = float(weights(np.arange(shape(value)[0])) @ row_totals(matrix(value)))
         if is_pandas(value) and len(value) <= LONGEST_SUMMARY:
             total += summary([str(label) for label in value.index], depth) * 1e-9
         return total
@@ -160,9 +160,15 @@ def summary(value: Any, depth: int = 0) -> float:
     return _float(value) if isinstance(value, str) else 0.0
 
 
-def weigh(table: Any, rows: Any) -> float:
-    """A weighted sum in which every cell counts, whatever the order of the rows."""
+def row_totals(table: Any) -> Any:
+    """A sum for each row, in which every cell counts."""
     # Squashed, so that a column in large units does not drown the others.
-    filled = np.nan_to_num(np.arcsinh(table), nan=0.37, posinf=1.9, neginf=-1.3)
-    across = 2 + np.cos(np.arange(table.shape[1]))
-    return float((2 + np.cos(rows * 1.7)) @ (filled @ across))
+    squashed = np.arcsinh(table)
+    if not np.isfinite(squashed).all():
+        np.nan_to_num(squashed, copy=False, nan=0.37, posinf=1.9, neginf=-1.3)
+    return squashed.dot(weights(np.arange(table.shape[1])))
+
+
+def weights(numbers: Any) -> Any:
+    """All differ, so that a weighted sum moves when two values change places."""
+    return 2 + np.cos(numbers * 1.7)
