@@ -6,7 +6,8 @@
   `events` reads back its graph of computations (nodes) and of row selections (cuts).
 - Understanding: `table` gives each source row one position, `links` finds the fits, predictions
   and scores behind each node, and `outcomes` finds y. `scores`, `choices` and `roles` tell what
-  was scored, what was compared and what each score is for. `steps` writes that as a record.
+  was scored, what was compared and what each score is for. `classes` sees resampling
+  by hand. `steps` writes it all as a record.
 - Replaying: `scenes` picks the splits and `properties` the edits. `replaying` makes them,
   `comparing` tells what moved, `blaming` finds the line and `witnesses` words the evidence.
 """

@@ -119,7 +119,7 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
     steps = Steps(scores, choices.winners(), outcome)
     record.steps, record.interim_scores = steps.steps, steps.interim
     _check_sources(record, scores)
-    known = Known(group, time, record.rows.times, _banned(options.protocol), steps.is_one_class)
+    known = Known(group, time, record.rows.times, _banned(options.protocol), steps.classes)
 
     def replays(among: list[Score]) -> Iterator[Replay]:
         scenes = pick_scenes(scores, among, stated)

@@ -1,6 +1,6 @@
 """The properties, tested on a script: change what must not matter, replay, and compare."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +9,9 @@ import numpy as np
 from foldproof.record.observations import Counterexample, Property, Replay
 from foldproof.text import counted
 from foldproof.tracing.blaming import SPREADS, STEADY, Route
+from foldproof.tracing.classes import Classes
 from foldproof.tracing.comparing import Movement
-from foldproof.tracing.events import Cut, Events, Node
+from foldproof.tracing.events import Events, Node
 from foldproof.tracing.replaying import Replayer, Undecided
 from foldproof.tracing.scores import Score
 from foldproof.tracing.witnesses import pushing, witness
@@ -32,15 +33,15 @@ class Known:
     time: str | None
     times: np.ndarray | None
     banned: tuple[str, ...]
-    is_one_class: Callable[[Cut | None], bool]
+    classes: Classes
 
 
 class Properties:
     def __init__(self, replayer: Replayer, known: Known) -> None:
         self.replayer, self.known = replayer, known
-        self.scene, self.table, self.links = replayer.scene, replayer.table, replayer.links
+        self.scene, self.table = replayer.scene, replayer.table
         self.outcome = frozenset(self.scene.outcome.columns if self.scene.outcome else ())
-        self.slice = list(self.links.slice(*self.scene.inputs))
+        self.slice = list(replayer.links.slice(*self.scene.inputs))
         self._pushed: Events | None = None
         self._found: list[Counterexample] = []
 
@@ -207,7 +208,11 @@ class Properties:
         cut: Any = culprit and (
             culprit["over"] or culprit["rows"] or (culprit["data"] or {}).get("cut")
         )
-        return "outcome-in-imputation" if route.fills and self.known.is_one_class(cut) else rule
+        return (
+            "outcome-in-imputation"
+            if route.fills and self.known.classes.is_one_class(cut)
+            else rule
+        )
 
     def other_rows(self) -> Iterator[Counterexample]:
         edited, rows = self._pushed_run(), self.replayer.changed

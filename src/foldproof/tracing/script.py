@@ -45,11 +45,7 @@ class Script:
                     found = [alias.name for alias in node.names]
                 elif isinstance(node, ast.ImportFrom) and node.module:
                     found = [node.module]
-                elif (
-                    isinstance(node, ast.Pass)
-                    or isinstance(getattr(node, "value", 0), ast.Constant)
-                    and isinstance(node, ast.Expr)
-                ):
+                elif _does_nothing(node):
                     continue
                 else:
                     return names
@@ -61,6 +57,11 @@ class Script:
     def is_local(self, module: str) -> bool:
         top = self.path.parent / module.partition(".")[0]
         return top.is_dir() or top.with_suffix(".py").is_file()
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_text or isinstance(node, ast.Pass)
 
 
 def preloadable(modules: list[str]) -> list[str]:

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from foldproof.record.steps import Location, Step, StepKind
+from foldproof.tracing.classes import Classes
 from foldproof.tracing.events import Cut, Node, ancestry, distinct
 from foldproof.tracing.links import Link
 from foldproof.tracing.outcomes import Outcome
 from foldproof.tracing.scores import Choice, Score, Scores
-
-# A change in a class's share that no split makes by design.
-LEAST_REBALANCING = 0.04
 
 
 class Steps:
@@ -25,8 +23,7 @@ class Steps:
         self._made: dict[Any, list[str]] = {}
         self._culls: dict[Node, list[str]] = {}
         self._positions: dict[Cut, np.ndarray] = {}
-        classes = outcome and outcome.target.kind != "continuous"
-        self._codes = outcome.codes if outcome and classes else None
+        self.classes = Classes(self.table, outcome)
         self._order = {name: n for n, name in enumerate(self.table.names)}
         # In the order of the run, so that a long chain of steps needs no deep recursion.
         for fit in scores.events.steps("fit"):
@@ -95,7 +92,7 @@ class Steps:
                     kind != "preprocess" or len(node["parts"]) == 1
                 )
                 outcomes = (
-                    self.is_one_class(data["cut"])
+                    self.classes.is_one_class(data["cut"])
                     if kind == "impute"
                     else supervised and kind != "transform"
                 )
@@ -244,40 +241,11 @@ class Steps:
             ]
         return self._culls[score.fit]
 
-    def shares(self, cut: Cut) -> np.ndarray:
-        assert self._codes is not None
-        codes = self._codes[self.table.positions(cut.rows)]
-        counts = np.bincount(codes[codes >= 0], minlength=self._codes.max() + 1)
-        return counts / max(counts.sum(), 1)
-
-    def is_sieved(self, cut: Cut) -> bool:
-        outcome = self.outcome.columns if self.outcome else ()
-        return any(not (one["sieve"] or frozenset()).isdisjoint(outcome) for one in ancestry([cut]))
-
-    def is_one_class(self, cut: Cut | None) -> bool:
-        if cut is None or self._codes is None or not self.is_sieved(cut):
-            return False
-        return bool(self.shares(cut).max() == 1)
-
     def resampled(self, cut: Cut | None) -> list[str]:
-        """Over- or undersampling by hand: classes drawn apart, then joined in other shares."""
-        if cut is None or self._codes is None or not self.is_sieved(cut):
+        if not (found := self.classes.rebalanced(cut)):
             return []
-        cuts = sorted(ancestry([cut]), key=lambda one: one.id)
-        for one in (one for one in cuts if self.is_sieved(one)):
-            behind = sorted(ancestry([one]), key=lambda other: other.id)
-            pool = self.shares([other for other in behind if not self.is_sieved(other)][-1])
-            shares = self.shares(one)
-            drawn = [
-                other["random"] for other in behind if other["random"] and self.is_sieved(other)
-            ]
-            repeated = len(one.distinct) < len(one.rows) and not one["sampler"]
-            if (drawn or repeated) and ((shares > 0) == (pool > 0)).all():
-                if np.abs(shares - pool).max() < LEAST_REBALANCING:
-                    continue
-                if (one, "resample") not in self._made:
-                    place = drawn[0] if drawn else one.place
-                    made = self.add("resample", "a draw by class", place, one, (), outcomes=True)
-                    self._made[one, "resample"] = [made]
-                return self._made[one, "resample"]
-        return []
+        if found not in self._made:
+            rows, place = found
+            made = self.add("resample", "a draw by class", place, rows, (), outcomes=True)
+            self._made[found] = [made]
+        return self._made[found]

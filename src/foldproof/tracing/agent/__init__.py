@@ -14,7 +14,7 @@ writes what they lead to.
 - Any other call: `deriving`. It works out the result's `rows` and `columns` for `tagging`, or else
   leaves it to `reducing`.
 - Replays: `editing` changes the rows, `drawing` and `reusing` repeat the first run's draws and
-  fits, `measuring` sums up each value, and `guard` and `overlay` keep the user's files safe.
+  fits, `measuring` sums up each value, and `guard`, `overlay` and `paths` keep files safe.
 
 A library with scikit-learn's methods needs nothing. One with a data container of its own goes in
 `containers`, a reader in `sources.is_reader`, and a native writer in `overlay.NATIVE`.

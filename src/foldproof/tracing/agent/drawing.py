@@ -4,18 +4,33 @@ from __future__ import annotations
 
 import random
 import sys
+from collections import Counter
 from typing import Any
 
 from . import deriving
 from .calls import MOST_TAPED, Call, Handler
 from .flows import Column, Tag
-from .values import is_a, kind
+from .values import is_a, kind, np
 
 DRAWS = {"permutation", "choice", "randint", "integers", "sample", "choices", "shuffle"}
 
 
+def seed_numpy(seed: int, under_way: list[Call]) -> None:
+    """What nobody seeds gets a seed that is random for each trace, and alike in its replays."""
+    drawn: Counter[str] = Counter()
+
+    def entropy(bits: int) -> int:
+        key = under_way[-1].key if under_way else ""
+        drawn[key] += 1
+        return random.Random(f"{seed}{key}/{drawn[key]}").getrandbits(bits)
+
+    np.random.seed(seed)
+    if module := sys.modules.get("numpy.random.bit_generator"):
+        vars(module)["randbits"] = entropy
+
+
 def seeded(call: Call) -> Handler:
-    """A generator that nobody seeded gets a seed that is random for each trace."""
+    """The same for a `random.Random` that nobody seeded."""
     seed = random.Random(f"{call.run.plan['seed']}{call.key}").getrandbits(32)
     return (yield lambda: call.function(seed))
 

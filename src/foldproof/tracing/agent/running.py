@@ -13,19 +13,16 @@ import sys
 import traceback
 import types
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Counter
+from typing import Any
 
-from . import guard
+from . import drawing, guard, paths
 from .calls import Call, Run
 from .expressions import RUNTIME, SWITCHES
 from .overlay import Overlay
 from .runtime import Runtime
 from .statements import Statements
-from .values import is_pandas, kind, np
 
 HERE = os.path.dirname(__file__)
-WRITERS = ("save", "write", "dump", "export", "to_", "OSFile", "sink_")
 LIBRARIES = (
     "numpy",
     "pandas",
@@ -41,7 +38,7 @@ LIBRARIES = (
 class Session:
     def __init__(self, plan: dict[str, Any]) -> None:
         self.plan, self.run = plan, Run(plan)
-        self.runtime = Runtime(self.run, self.translate)
+        self.runtime = Runtime(self.run, self.prepare_call)
         self.overlay: Overlay | None = None
         self.seeded = False
         self.home = plan["home"]
@@ -88,63 +85,13 @@ class Session:
         spec.loader = Loader(name, spec.origin)
         return spec
 
-    def translate(self, call: Call) -> None:
-        """Change a call's arguments before it is made: mapped paths, and a replay's writes."""
+    def prepare_call(self, call: Call) -> None:
         if not self.seeded and "numpy" in sys.modules:
-            self._seed_numpy()
-        if self.overlay and call.name == "connect" and call.home.startswith(guard.DRIVERS):
-            call.plain = lambda: guard.refuse(self.run, "a connection")
+            self.seeded = True
+            drawing.seed_numpy(self.plan["seed"], self.runtime.stack)
         if call.args and call.home.startswith("numba"):
             self._restore_plain(call.args[0].value)
-        writes = (
-            self.overlay
-            and call.name.startswith(WRITERS)
-            and not is_pandas(call.receiver and call.receiver.value)
-        )
-        if (
-            not (writes or self.plan["paths"])
-            or call.home in ("_operator", "builtins")
-            and call.name != "open"
-        ):
-            return
-        changed = False
-        for arg in (*call.args, *call.kwargs.values()):
-            if (
-                isinstance(arg.value, str)
-                or kind(arg.value) == "object"
-                and isinstance(arg.value, os.PathLike)
-            ):
-                old = os.fspath(arg.value)
-                new = self._mapped(old)
-                # A library that the overlay does not know, writing a file as the first run did.
-                if writes and self.overlay and "io" not in call.home and _is_file(new):
-                    new = self.overlay.place(new, "+")
-                if new != old:
-                    arg.value, changed = new if isinstance(arg.value, str) else Path(new), True
-        if changed:
-            call.plain = call.again()
-
-    def _seed_numpy(self) -> None:
-        """What nobody seeds gets a seed that is random for each trace, and alike in its replays."""
-        self.seeded, drawn = True, Counter[str]()
-
-        def entropy(bits: int) -> int:
-            key = self.runtime.stack[-1].key if self.runtime.stack else ""
-            drawn[key] += 1
-            return random.Random(f"{self.plan['seed']}{key}/{drawn[key]}").getrandbits(bits)
-
-        np.random.seed(self.plan["seed"])
-        if module := sys.modules.get("numpy.random.bit_generator"):
-            vars(module)["randbits"] = entropy
-
-    def _mapped(self, path: str) -> str:
-        for old, new in self.plan["paths"]:
-            stem = old.rstrip("/\\")
-            if (path == stem or path.startswith((f"{stem}/", f"{stem}\\"))) and not path.startswith(
-                new
-            ):
-                return new + path[len(stem) :].replace("\\", os.sep)
-        return path
+        paths.redirect(call, self.overlay)
 
     def _restore_plain(self, function: Any) -> None:
         """A compiler cannot work with observed code."""
@@ -191,10 +138,6 @@ class Session:
         missing = getattr(error, "name", None) if isinstance(error, ImportError) else None
         missing = error.filename if isinstance(error, FileNotFoundError) else missing
         return {"error": type(error).__name__, "place": where, "missing": missing and str(missing)}
-
-
-def _is_file(path: str) -> bool:
-    return len(path) < 1000 and os.access(path, os.F_OK) and not os.path.isdir(path)
 
 
 def _imitate_notebook() -> None:

@@ -32,8 +32,8 @@ class Switches(list):
 class Runtime:
     slice = slice
 
-    def __init__(self, run: Run, translate: Callable[[Call], None]) -> None:
-        self.run, self.translate = run, translate
+    def __init__(self, run: Run, prepare: Callable[[Call], None]) -> None:
+        self.run, self.prepare = run, prepare
         self.sites: list[Site] = []
         self.switches = Switches()
         self.thread = get_ident()
@@ -132,7 +132,7 @@ class Runtime:
         stack.append(call)
         try:
             self.describe(call, operands, kwargs)
-            self.translate(call)
+            self.prepare(call)
             call.handler = dispatch.handle(call)
             return next(call.handler)
         except Exception:
