@@ -76,10 +76,15 @@ class Choices:
         return {link.step for link in links if link.step in self.scores.by_node}
 
     def _find_contests(self) -> dict[Node, frozenset[Node]]:
-        """Best-so-far comparisons at one place make one contest."""
+        """Best-so-far comparisons at one place make one contest, until its winner is used."""
         contests: dict[Node, set[Node]] = {}
         latest: dict[str, set[Node]] = {}
+        used: set[int] = set()
+        done: set[frozenset[Link]] = set()
         for node in self.within(self.scores.events.in_order):
+            if node["step"] and (links := self.links.behind(node)) not in done:
+                done.add(links)
+                used.update(id(contests[k.decision]) for k in links if k.decision)
             if not node["decision"]:
                 continue
             compared, contest = self._scores_in(self.links.behind(node)), set()
@@ -87,6 +92,9 @@ class Choices:
                 contest = contests[self.links.follows[node]]
             elif node["contest"] and not compared.isdisjoint(latest.get(node.site, ())):
                 contest = latest[node.site]
+            # What is compared now had no part in a step that came before.
+            if id(contest) in used:
+                contest = set()
             contest |= compared
             contests[node] = latest[node.site] = contest
         distinct = {id(contest): contest for contest in contests.values()}
@@ -158,13 +166,16 @@ class Choices:
         return steered
 
     def _reaching(self, score: Score) -> frozenset[Link]:
-        """The decisions behind a score. Among pooled folds, each has its own cut or shift."""
+        """The decisions behind a score. Folds that are pooled or listed each have their own."""
         key = links, prediction = self.links.behind(score.node), score.prediction
         if key not in self._reached:
+            own = {k.decision.site for k in self.links.behind(score.fit) if k.decision}
             self._reached[key] = frozenset(
                 k
                 for k in links
-                if k.decision and prediction in (self._steered[k.step, k.decision] or [prediction])
+                if k.decision
+                and k.decision.site not in own
+                and prediction in (self._steered[k.step, k.decision] or [prediction])
             )
         return self._reached[key]
 

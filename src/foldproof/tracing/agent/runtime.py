@@ -225,7 +225,12 @@ class Runtime:
 
     @hook
     def test(self, site: Site, arg: Arg) -> None:
-        self.shadows[site.number] = () if arg.cut else tuple(arg.nodes())
+        nodes = self.shadows[site.number] = () if arg.cut else tuple(arg.nodes())
+        # The best so far owes its place to the challengers that lose, too.
+        for contest in (node for node in nodes if node.facts.get("contest")):
+            for target in site.targets:
+                others = (n for n in self.shadows.get(target, ()) if n.site is not contest.site)
+                self.shadows[target] = (*others, contest)
 
     @hook
     def produce(self, site: Site, arg: Arg) -> None:

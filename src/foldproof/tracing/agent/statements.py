@@ -49,7 +49,11 @@ class Statements(Expressions):
         return [node]
 
     def on_If(self, node: Any) -> list[ast.stmt]:
-        node.test, test = self.guarded(node.test, "test")
+        # A branch that sets what its test reads keeps the best so far.
+        read = {name.id for name in ast.walk(node.test) if isinstance(name, ast.Name)}
+        keeps = any(read.intersection(stored(part)) for part in node.body)
+        targets = self.targets(*node.body) if keeps else ()
+        node.test, test = self.guarded(node.test, "test", targets=targets)
         leaves = any(isinstance(n, (ast.Continue, ast.Break)) for n in node.body + node.orelse)
         node.body, node.orelse = self.block(node.body, test), self.block(node.orelse, test)
         if leaves:
