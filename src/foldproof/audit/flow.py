@@ -1,6 +1,6 @@
 """Which rows stand behind each score. The rules on information flow share these walks."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -114,10 +114,19 @@ class Flow:
 
     def served_by(self, step: Step) -> tuple[Step, ...]:
         """The reported scores that a step feeds, or else the tuning scores."""
-        for trails, stop in ((self.reported, CHOICES), (self.scores, ())):
-            if fed := tuple(t.step for t in trails if self.graph.feeds(step, t.step, stop)):
+        scores = self._scores_by_part.get(self.graph.part(step), [])
+        reported = [score for score in scores if score.role != "validation"]
+        for among, stop in ((reported, CHOICES), (scores, ())):
+            if fed := tuple(score for score in among if self.graph.feeds(step, score, stop)):
                 return fed
         return ()
+
+    @cached_property
+    def _scores_by_part(self) -> dict[Hashable, list[Step]]:
+        found: dict[Hashable, list[Step]] = {}
+        for trail in self.scores:
+            found.setdefault(self.graph.part(trail.step), []).append(trail.step)
+        return found
 
     def seen(self, trail: Trail, steps: list[Step]) -> Iterator[Exposure]:
         for step in steps:

@@ -5,7 +5,7 @@ are handed is still worked out by the runner every time, and imported code is al
 """
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from foldproof.probes.properties.pins import Pins
 from foldproof.record.arrays import digest
 from foldproof.runner.building import Builder
 from foldproof.runner.execution.tasks import Task, substitute
+from foldproof.runner.fitting import Fit, score
 from foldproof.runner.log import Watcher, watching
 from foldproof.runner.tuning import run_trial
 from foldproof.spec.modelling import Model, Step
@@ -60,6 +61,8 @@ class Trials:
         self._last: dict[str, tuple[Any, Any, list[tuple[Any, ...]]]] = {}
 
     def call(self, task: Task, resolve: Callable[[Task], Any], watcher: Watcher) -> Any:
+        if task.function is score:
+            return task.call(lambda needed: _unmeasured(resolve(needed)))
         if task.function is not run_trial or not self.pure:
             return task.call(resolve)
         prepared, _, tried, *_ = substitute(list(task.args), resolve)
@@ -73,6 +76,11 @@ class Trials:
         for call in calls:
             watcher(*call)
         return result
+
+
+def _unmeasured(result: Any) -> Any:
+    """A replay watches predictions. Without training ones, `score` works out no metric."""
+    return replace(result, training=None) if isinstance(result, Fit) else result
 
 
 def _content(X: pd.DataFrame, y: np.ndarray | None = None) -> tuple[Any, ...]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores, settings
 from foldproof.probes.properties.imputed import imputations
-from foldproof.probes.properties.scene import Channel, Scene, Seen, as_numbers
+from foldproof.probes.properties.scene import Channel, Scene, Seen
+from foldproof.probes.properties.values import as_numbers
 from foldproof.record.steps import Step, StepKind
 from foldproof.runner.frames import Frame
 from foldproof.runner.imports import imported

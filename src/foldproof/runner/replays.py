@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -153,16 +154,17 @@ class _Replayer:
         examples = max(-(-wanted // len(spec.predictors)), min(wanted, EDIT_KINDS))
         how = {"seed": spec.seed, "examples": examples}
         replays = last = suite.check_properties(self.scene, **how)
-        # A leak hides those after it, and may be waived. Only imported code can hide one from
-        # the record too, so it gets another look with each earlier cause shut off.
+        # A leak that the spec asks for hides those after it. Only imported code can hide one from
+        # the record too, so it gets another look without.
         if suite.violated(last) and self.surroundings.classes and self._without_leaky_keys():
             last = suite.check_properties(self.scene, **how)
-            replays = suite.merged(replays + last)
-        if suite.violated(last) and (self.mirrors.in_use or self._earlier):
-            replays += suite.past_leaks(self.scene, last, **how)
-            self.mirrors.in_use, self._earlier = False, None
-            replays = suite.merged(replays + suite.check_properties(self.scene, **how))
-        return suite.with_counterexamples(replays, self._held_statistics())
+            replays = replays + last
+        if self.mirrors.in_use or self._earlier:
+            replays += suite.past_leaks(self.scene, last, self._isolate, **how)
+        return suite.with_counterexamples(suite.merged(replays), self._held_statistics())
+
+    def _isolate(self) -> None:
+        self.mirrors.in_use, self._earlier = False, None
 
     def _without_leaky_keys(self) -> bool:
         stated, self.spec = self.spec, _without(self.spec, (*ALL_ROWS, *OTHER_LEAKS))
@@ -242,13 +244,14 @@ class _Replayer:
     def _run(self, workflow: Workflow, tasks: dict[str, Task], frame: Frame, watch: Watch) -> None:
         """The tasks were planned once, so their folds hold still whatever the frame's outcomes."""
         results: dict[str, Any] = {workflow.table.key: frame}
-
-        def result(task: Task) -> Any:
-            if task.key not in results:
-                results[task.key] = self._trials.call(task, result, watch)
-            return results[task.key]
-
         with watching(watch):
             for model, task in tasks.items():
                 watch.model = model
-                result(task)
+                self._result(results, watch, task)
+
+    def _result(self, results: dict[str, Any], watch: Watch, task: Task) -> Any:
+        # A closure would refer to itself, and keep each replay's tables until the collector came.
+        if task.key not in results:
+            resolve = partial(self._result, results, watch)
+            results[task.key] = self._trials.call(task, resolve, watch)
+        return results[task.key]

@@ -3,12 +3,16 @@ import pandas as pd
 import pytest
 from sklearn import datasets
 
-from foldproof.probes.scans import find_determinations, scan
+from foldproof.probes.scans import scan
+from foldproof.record.observations import Generated, RowFacts
 from foldproof.record.record import Record, Target
 
 
-def search(table, outcome, kind, groups=None):
-    return find_determinations(table, outcome, kind, np.arange(len(table)), groups)
+def search(table, outcome, kind, groups=None, whole=None):
+    record = Record("check", "", target=Target("y", kind), rows=RowFacts(len(table), groups))
+    record.generated = Generated(np.empty(0))
+    scan(record, table, outcome, np.arange(len(table)), whole)
+    return record.determinations
 
 
 def bmi(table):
@@ -144,9 +148,8 @@ def test_outcomes_in_wide_form(rng, kind):
 
 def test_the_visit_need_not_be_a_predictor(rng):
     table, outcome = visits(rng, "binary")
-    record = Record("check", "", target=Target("y", "binary"))
-    scan(record, table[["v1", "v2", "v3"]], outcome, np.arange(len(table)), table)
-    assert [hit.exact for hit in record.determinations] == [True]
+    (hit,) = search(table[["v1", "v2", "v3"]], outcome, "binary", whole=table)
+    assert hit.exact
 
 
 def test_a_good_test_that_is_flawless_at_one_small_site_is_quiet(rng):
@@ -169,6 +172,14 @@ def test_nhanes(shared):
     (hit,) = search(table, outcome, "multiclass")
     assert (hit.columns, hit.exact) == (("weight_kg", "lenhei_cm"), False)
     assert search(table.iloc[:, 2:], outcome, "multiclass") == []
+
+
+def test_resp_gee(shared):
+    table = pd.read_excel(shared / "data/formats/resp_gee.xlsx", engine="openpyxl")
+    honest, visits = ["age", "base", "avisitn"], [f"visit{n}" for n in (1, 2, 3, 4)]
+    (hit,) = search(table[honest + visits], table.outcome, "binary")
+    assert (list(hit.columns), hit.exact) == (visits, True)
+    assert search(table[honest], table.outcome, "binary", whole=table) == []
 
 
 def test_gusto_is_quiet(shared):

@@ -79,6 +79,13 @@ def test_oversampled_copies(clinic, ratio):
     assert shuffled_scan(table, outcome)[0].methods == {"copied": len(table) - 600}
 
 
+def test_a_wide_table_of_whole_numbers(rng):
+    table, outcome = pd.DataFrame(rng.normal(100, 15, (400, 30)).astype(int)), np.arange(400) < 80
+    rows = shuffled_scan(*smote(table, outcome))[1]
+    assert rows.min() >= 400 and len(rows) >= 0.7 * 240
+    assert shuffled_scan(table, outcome)[0].methods == {}
+
+
 def test_far_parents_are_reached_after_heavy_oversampling(rng):
     table, outcome = smote(pd.DataFrame(rng.normal(size=(1_500, 10))), np.arange(1_500) < 25)
     rows = shuffled_scan(table, outcome)[1]

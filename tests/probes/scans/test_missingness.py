@@ -3,11 +3,16 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from foldproof.probes.scans import probe_missingness
+from foldproof.probes.scans import scan
+from foldproof.record.observations import Generated, RowFacts
+from foldproof.record.record import Record, Target
 
 
 def probe(table, outcome, kind="binary", groups=None):
-    return probe_missingness(table, outcome, kind, np.arange(len(table)), groups)
+    record = Record("check", "", target=Target("y", kind), rows=RowFacts(len(table), groups))
+    record.generated, record.determinations = Generated(np.empty(0)), []
+    scan(record, table, outcome, np.arange(len(table)))
+    return record.missingness
 
 
 def test_a_test_ordered_for_the_ill_is_informative(clinic, rng):

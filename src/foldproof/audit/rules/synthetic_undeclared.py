@@ -1,7 +1,9 @@
 """The data holds generated rows that the spec does not declare.
 
 The scan works from values alone, in any row order. It looks for rows interpolated between others
-(SMOTE and its kin), values off a variable's grid, and oversampled copies.
+(SMOTE and its kin), values off a variable's grid, and oversampled copies. Rounding erases
+part of the evidence, so in a table of whole numbers the count is a lower bound, and with a few
+coarse columns there may be no finding.
 
 Bad:
 
@@ -37,7 +39,7 @@ def check(record: Record, flow: Flow) -> Verdict:
     if declared:
         reason += f" to add to the {declared.count:,} declared"
     if not (rows := undeclared_synthetic(record)):
-        return Verdict(reason)
+        return Verdict(f"{reason}; rows rounded back to a few coarse columns can escape it")
     fix = "use the file as it was before oversampling, or declare the rows in `data.synthetic`"
     count = counted(rows.count, "generated row")
     if found.further:

@@ -49,7 +49,7 @@ def model_choices(model: Any) -> np.ndarray:
 
 def settings(model: Any) -> np.ndarray:
     """What a custom model holds that looks picked from a list, where a fitted number does not."""
-    found = []
+    found: list[Any] = []
     for name, value in vars(model).items():
         inner = value.get_params(deep=True) if isinstance(value, BaseEstimator) else value
         for each in inner.values() if isinstance(inner, dict) else [inner]:

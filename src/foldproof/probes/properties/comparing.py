@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldproof.probes.properties.definitions import Definition, Edit
-from foldproof.probes.properties.scene import Scene, Seen, differ, moved
+from foldproof.probes.properties.scene import Scene, Seen
+from foldproof.probes.properties.values import differ
 from foldproof.record.steps import Place
 
 
@@ -61,6 +62,13 @@ def causes(
         rule = definition.rule(first, [seen for seen, _ in chain])
         found[Cause(rule, first.place, model)] = _effect(reached, int(cells.sum()), edit)
     return found
+
+
+def moved(before: Seen, after: Seen | None) -> np.ndarray:
+    """Which cells differ by more than rounding. All do, if the call or its shape is gone."""
+    if after is None or after.values.shape != before.values.shape:
+        return np.ones(before.values.shape, dtype=bool)
+    return differ(before.values, after.values)
 
 
 def _moved(before: Seen, after: Seen | None, edit: Edit) -> np.ndarray:

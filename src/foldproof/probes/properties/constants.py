@@ -14,8 +14,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from foldproof.probes.properties.edits import MOST_LEVELS
-from foldproof.probes.properties.scene import Source, as_numbers, differ, repeatable
+from foldproof.probes.properties.scene import Source, repeatable
 from foldproof.probes.properties.surroundings import Surroundings
+from foldproof.probes.properties.values import as_numbers, differ
 from foldproof.record.observations import Counterexample
 
 MOST_NUMBERS = 5_000

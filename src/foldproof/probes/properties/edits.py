@@ -90,9 +90,9 @@ def _is_ordered(column: pd.Series) -> bool:
     return column.dtype.kind in "iufMm"
 
 
-def _ranked(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def _ranked(column: pd.Series) -> tuple[np.ndarray, Any]:
     try:
-        return pd.factorize(column, sort=True)
+        return pd.factorize(column.to_numpy() if column.dtype == float else column, sort=True)
     except TypeError:  # Values of mixed types have no order.
         return pd.factorize(column)
 

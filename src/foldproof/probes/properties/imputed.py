@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from foldproof.probes.properties.scene import Seen, as_numbers, repeatable
+from foldproof.probes.properties.scene import Seen, repeatable
+from foldproof.probes.properties.values import as_numbers
 
 # Any coding of a column with few values is a straight line, a supervised one included.
 FEWEST_VALUES = 5
 FEWEST_COMPLETE_ROWS = 10
+SIFTED = 20
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,19 @@ def imputations(output: Seen, before: np.ndarray) -> list[Seen]:
     if len(after) != len(before) or not after.size:
         return []
     seen = replace(output, channel="imputed", kind="impute", decisive=False, given=before)
-    filled = np.column_stack([_filled(column, after) for column in before.T])
+    missing = np.isnan(before)
+    if after.shape == before.shape and (missing | (after == before)).all():
+        filled = np.where(missing, after, np.nan)
+    else:
+        filled = np.column_stack([_filled(column, after) for column in before.T])
     if not np.isnan(filled).all():
         found = [replace(seen, key=f"{seen.key} filled", values=filled.astype(after.dtype))]
     else:
         found = []
     # Whatever else the step does: if complete rows stay put and the others move, so did the fills.
-    unexplained = (np.isnan(before) & np.isnan(filled)).any()
-    gaps = np.isnan(before).any(axis=1)
-    lessened = np.isnan(after).sum() < np.isnan(before).sum()
+    unexplained = (missing & np.isnan(filled)).any()
+    gaps = missing.any(axis=1)
+    lessened = np.isnan(after).sum() < missing.sum()
     if unexplained and lessened and np.count_nonzero(~gaps) >= FEWEST_COMPLETE_ROWS:
         values = np.where(gaps[:, None], after, np.nan)
         given = np.hstack([before, np.where(gaps[:, None], np.nan, after)])
@@ -88,20 +94,38 @@ def imputations(output: Seen, before: np.ndarray) -> list[Seen]:
 
 def _filled(column: np.ndarray, after: np.ndarray) -> np.ndarray:
     """What the step put in this column's gaps, in the column's units, and NaN elsewhere."""
-    known = np.isfinite(column)
-    varied = len(np.unique(column[known])) >= FEWEST_VALUES
-    same = np.isclose(after, column[:, None], rtol=1e-6, atol=0)
-    twin = int(same.sum(axis=0).argmax())
-    replaced = column[known & ~same[:, twin]]
-    # A code such as 0 or -9 may stand for "not measured".
-    coded = varied and len(np.unique(replaced)) == 1
-    if known.any() and (coded or not len(replaced)):
-        return np.where(same[:, twin], np.nan, after[:, twin])
-    if varied and not known.all():
-        x, ys = column[known], after[known].astype(float)
-        slopes = (x - x.mean()) @ (ys - ys.mean(axis=0)) / ((x - x.mean()) ** 2).sum()
-        offsets = ys.mean(axis=0) - slopes * x.mean()
-        errors = np.abs(ys - np.outer(x, slopes) - offsets).max(axis=0)
-        for line in np.flatnonzero(errors < 1e-6 * np.abs(slopes) * x.std()):
-            return np.where(known, np.nan, (after[:, line] - offsets[line]) / slopes[line])
-    return np.full(len(column), np.nan)
+    known = np.flatnonzero(np.isfinite(column))
+    values, first = np.unique(column[known], return_index=True)
+    varied = len(values) >= FEWEST_VALUES
+    filled = np.full(len(column), np.nan)
+    if not len(known) or not (varied or len(known) < len(column)):
+        return filled
+    # A few rows rule out nearly every output, or a wide table would be quadratic.
+    spread = known[first[np.linspace(0, len(first) - 1, FEWEST_VALUES).astype(int)]]
+    few = spread if varied else np.concatenate([spread, known[:SIFTED]])
+    for twin in np.flatnonzero((~_same(after[few], column[few, None])).sum(axis=0) <= varied):
+        same = _same(after[:, twin], column)
+        # A code such as 0 or -9 may stand for "not measured".
+        if len(np.unique(column[known[~same[known]]])) <= varied:
+            return np.where(same, np.nan, after[:, twin])
+    if varied and len(known) < len(column):
+        possible = after[:, _lines(column[spread], after[spread], 1e-4)[0]]
+        lines, slopes, offsets = _lines(column[known], possible[known], 1e-6)
+        if len(lines):
+            filled = (possible[:, lines[0]] - offsets[0]) / slopes[0]
+            filled[known] = np.nan
+    return filled
+
+
+def _same(output: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return (output == values) | (np.abs(output - values) < 1e-6 * np.abs(values))
+
+
+def _lines(x: np.ndarray, outputs: np.ndarray, tolerance: float) -> tuple[np.ndarray, ...]:
+    """The outputs that are straight lines in x, with their slopes and offsets."""
+    ys = outputs.astype(float)
+    slopes = (x - x.mean()) @ (ys - ys.mean(axis=0)) / ((x - x.mean()) ** 2).sum()
+    offsets = ys.mean(axis=0) - slopes * x.mean()
+    errors = np.abs(ys - np.outer(x, slopes) - offsets).max(axis=0)
+    lines = np.flatnonzero(errors < tolerance * np.abs(slopes) * x.std())
+    return lines, slopes[lines], offsets[lines]

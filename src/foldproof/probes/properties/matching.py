@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from foldproof.probes.properties.scene import as_numbers
+from foldproof.probes.properties.values import as_numbers
 
 
 def row_hashes(data: Any) -> np.ndarray:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from foldproof.probes.properties.edits import differing
 from foldproof.probes.properties.matching import matched, row_hashes
-from foldproof.probes.properties.scene import Scene, Source, as_numbers
+from foldproof.probes.properties.scene import Scene, Source
 from foldproof.probes.properties.surroundings import ARRAYS, Surroundings
+from foldproof.probes.properties.values import as_numbers
 
 FEWEST_ROWS = 10
 # A step may read the table from its file as it runs.

@@ -1,6 +1,6 @@
 """Tests the five properties on a scene, and shrinks each failure to a witness."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -28,8 +28,16 @@ def check_properties(scene: Scene, *, seed: int = 0, examples: int = EXAMPLES) -
     return [suite.check(definition, seeds) for definition in DEFINITIONS]
 
 
-def past_leaks(scene: Scene, replays: list[Replay], *, seed: int, examples: int) -> list[Replay]:
-    """Tests again what held-out rows can reach, with the steps that were blamed held still."""
+def past_leaks(
+    scene: Scene, replays: list[Replay], isolate: Callable[[], None], *, seed: int, examples: int
+) -> list[Replay]:
+    """Further looks at code that reaches rows on the side: a leak hides those after it.
+
+    First the steps that were blamed are held still. Then `isolate` takes away all that a step can
+    reach on the side, which leaves what it does with the batch that it is handed.
+    """
+    if not violated(replays):
+        return []
     seeds, further = draw_seeds(examples, seed), []
     for definition, replay in zip(DEFINITIONS[:2], replays, strict=False):
         while blamed := {c.place for c in replay.counterexamples} - scene.pins.places:
@@ -37,7 +45,8 @@ def past_leaks(scene: Scene, replays: list[Replay], *, seed: int, examples: int)
             replay = _Suite(scene, seed).check(definition, seeds)
             further.append(replay)
         scene.pins.move_to(())
-    return further
+    isolate()
+    return further + check_properties(scene, seed=seed, examples=examples)
 
 
 def unverified(reason: str) -> list[Replay]:

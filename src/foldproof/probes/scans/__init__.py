@@ -17,7 +17,7 @@ from foldproof.probes.scans.duplicates import copy_codes
 from foldproof.probes.scans.folds import draw_sample
 from foldproof.probes.scans.generated import generated
 from foldproof.probes.scans.missingness import missingness
-from foldproof.record.observations import Determination, Duplicates, Generated, Missingness
+from foldproof.record.observations import Duplicates, Generated
 from foldproof.record.record import Record
 
 
@@ -32,28 +32,6 @@ def find_generated(
     """`classes` names the outcome's codes; raw labels name themselves."""
     data = prepare(table, outcome, rows)
     return generated(data, classes, copy_codes(data))
-
-
-def find_determinations(
-    table: pd.DataFrame,
-    outcome: ArrayLike,
-    kind: str,
-    rows: ArrayLike,
-    groups: np.ndarray | None = None,
-) -> list[Determination]:
-    data = prepare(table, outcome, rows, groups)
-    return determinations(data, draw_sample(data, kind, copy_codes(data)), table.iloc[:, :0])
-
-
-def probe_missingness(
-    table: pd.DataFrame,
-    outcome: ArrayLike,
-    kind: str,
-    rows: ArrayLike,
-    groups: np.ndarray | None = None,
-) -> Missingness:
-    data = prepare(table, outcome, rows, groups)
-    return missingness(data, draw_sample(data, kind, copy_codes(data)))
 
 
 def scan(

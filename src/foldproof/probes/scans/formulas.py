@@ -10,9 +10,9 @@ import numpy as np
 
 from foldproof.probes.scans.columns import Column, codes_of
 from foldproof.probes.scans.folds import Sample
+from foldproof.probes.scans.freeform import Curve, Tree, fit_curve, fit_lookup, fit_tree
 from foldproof.probes.scans.groups import FEW_LEVELS, is_copy, is_cut, touch
 from foldproof.probes.scans.indices import Index, describe_index, fit_index, shapes, terms
-from foldproof.probes.scans.rules import Curve, Tree, fit_curve, fit_lookup, fit_tree
 from foldproof.text import listed
 
 ROWS_PER_CELL = 10

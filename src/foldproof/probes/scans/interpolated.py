@@ -75,7 +75,7 @@ def _trial(space: Space, rows: np.ndarray) -> Trial | None:
     lines = pool.lines(tried)
     if 2 < len(space.axes) <= FEW_COLUMNS:
         weakest, enough = min(BARS), min(BARS.values())
-        others = [space.without(j) for j in range(len(space.axes))]
+        others = space.narrower
         hits = [lines.without(j, other).hits(weakest).sum() for j, other in enumerate(others)]
         stands_out = max(hits) >= enough + 1.5 * np.median([*hits, lines.hits(weakest).sum()])
         if stands_out and (narrower := _trial(others[np.argmax(hits)], rows)):

@@ -45,12 +45,18 @@ class Lines:
     @cached_property
     def _gap(self) -> np.ndarray:
         """How far along its line each row is, from 0 to 1."""
+        return self._along(self.first)
+
+    def _along(self, first: np.ndarray) -> np.ndarray:
         length = np.maximum((self._span**2).sum(axis=1), 1e-12)
-        return -(self.first * self._span).sum(axis=1) / length
+        return -(first * self._span).sum(axis=1) / length
 
     @cached_property
     def _miss(self) -> np.ndarray:
-        return np.abs(self.first + self._gap[:, None] * self._span).max(axis=1)
+        """The lesser of two distances: as if the row was rounded, and as if it was truncated."""
+        firsts = self.first, self.first - self.space.truncation
+        misses = [np.abs(f + self._along(f)[:, None] * self._span).max(axis=1) for f in firsts]
+        return np.minimum(*misses)
 
     @cached_property
     def _evidence(self) -> np.ndarray:

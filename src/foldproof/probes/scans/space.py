@@ -1,6 +1,7 @@
 """Number columns measured in steps of their resolution, in which "on a line" means within one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,9 @@ class Axis:
     recorded: np.ndarray
 
     def at(self, rows: np.ndarray) -> np.ndarray:
-        return np.nan_to_num((self.column.values[rows] - self.centre) / self.step)
+        steps = (self.column.values[rows] - self.centre) / self.step
+        steps[np.isnan(steps)] = 0
+        return steps
 
 
 class Space:
@@ -35,6 +38,8 @@ class Space:
     def __init__(self, axes: list[Axis], glance: np.ndarray) -> None:
         self.axes, self.glance = axes, glance
         self.spreads = np.array([axis.spread for axis in axes])
+        # What a cast to whole numbers, as imbalanced-learn makes, takes off a value on average.
+        self.truncation = np.array([np.sign(a.centre) / 2 * (a.step == 1) for a in axes])
         # The spread that is left once the more precise columns are known.
         self.freedom = self.spreads
         if len(glance) > 2 * len(axes):
@@ -54,8 +59,12 @@ class Space:
     def recorded(self, rows: np.ndarray) -> np.ndarray:
         return np.stack([np.isin(a.column.values[rows], a.recorded) for a in self.axes], axis=-1)
 
-    def without(self, position: int) -> "Space":
-        return Space(self.axes[:position] + self.axes[position + 1 :], self.glance)
+    @cached_property
+    def narrower(self) -> list["Space"]:
+        """For each axis, the space without it."""
+        return [
+            Space(self.axes[:j] + self.axes[j + 1 :], self.glance) for j in range(len(self.axes))
+        ]
 
 
 def spaces(columns: list[Column], glance: np.ndarray) -> list[Space]:

@@ -7,7 +7,8 @@ import pandas as pd
 from sklearn.base import clone
 
 from foldproof.probes.properties.constants import numbers_in
-from foldproof.probes.properties.scene import as_numbers, differ, repeatable
+from foldproof.probes.properties.scene import repeatable
+from foldproof.probes.properties.values import as_numbers, differ
 from foldproof.runner.pipelines.inputs import Data
 from foldproof.runner.pipelines.watching import Call
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid, ParameterSampler
 from sklearn.model_selection._search import BaseSearchCV
@@ -130,21 +131,23 @@ class Replayer:
 
     def check(self, seed: int, examples: int) -> list[Replay]:
         replays = suite.check_properties(self.scene, seed=seed, examples=examples)
-        if suite.violated(replays) and (self.mirrors.in_use or self.earlier is not None):
-            # A leak hides those after it, and may be waived. So the steps that leak are held
-            # still, and then all that a step can reach on the side.
-            replays += suite.past_leaks(self.scene, replays, seed=seed, examples=examples)
-            self.mirrors.in_use, self.earlier = False, None
-            again = suite.check_properties(self.scene, seed=seed, examples=examples)
-            replays = suite.merged(replays + again)
+        if self.mirrors.in_use or self.earlier is not None:
+            further = suite.past_leaks(
+                self.scene, replays, self._isolate, seed=seed, examples=examples
+            )
+            replays = suite.merged(replays + further)
         return suite.with_counterexamples(replays, self._held_statistics())
+
+    def _isolate(self) -> None:
+        self.mirrors.in_use, self.earlier = False, None
 
     def replay(self, table: pd.DataFrame, outcome: pd.Series) -> list[Seen]:
         scene = self.scene
         with self.mirrors.edited(scene, table, outcome) as estimator:
             if self.earlier is not None:
                 self._fit(estimator, table, outcome, self.earlier)
-            with scene.pins.holding():
+            # The real fit has shown that the settings are valid.
+            with scene.pins.holding(), config_context(skip_parameter_validation=True):
                 seen = self._watched(estimator, table, outcome)
             if table.equals(scene.table):
                 seen += [s for f in self._fillers() for s in f.imputations(scene.outcome, outcome)]

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from foldproof.probes.properties.behaviour import acts_as, model_choices, selection_scores, settings
-from foldproof.probes.properties.scene import Channel, Seen, as_numbers
+from foldproof.probes.properties.scene import Channel, Seen
+from foldproof.probes.properties.values import as_numbers
 from foldproof.record.steps import Location, StepKind
 from foldproof.runner.pipelines import kinds
 from foldproof.runner.pipelines.steps import MODEL

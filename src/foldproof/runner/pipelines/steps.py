@@ -9,7 +9,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import FeatureUnion
 
-from foldproof.probes.properties.scene import as_numbers
+from foldproof.probes.properties.values import as_numbers
 from foldproof.record.steps import Location, Step, StepKind
 from foldproof.runner.pipelines import kinds
 from foldproof.runner.pipelines.inputs import Data

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from threading import RLock
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 from joblib import parallel_config
@@ -20,7 +21,7 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import LabelBinarizer, LabelEncoder
 
 from foldproof.probes.properties.pins import Pins
-from foldproof.probes.properties.scene import as_numbers
+from foldproof.probes.properties.values import as_numbers
 from foldproof.record.steps import Location
 from foldproof.runner.pipelines.kinds import is_container, is_custom, written_at
 
@@ -37,6 +38,7 @@ class Call:
     method: str
     X: Any
     y: Any = None
+    # Held weakly: a cycle would keep every replay's tables until the collector came by.
     parent: "Call | None" = None
     result: Any = None
     children: list["Call"] = field(default_factory=list)
@@ -156,7 +158,7 @@ def _noted(
     of_rows = hasattr(X, "__len__") and not isinstance(owner, LabelEncoder | LabelBinarizer)
     if name != _SEARCH and (parent.owner is owner or not of_rows):
         return method(*data, **params)
-    call = Call(owner, name, X, data[1] if len(data) > 1 else params.get("y"), parent)
+    call = Call(owner, name, X, data[1] if len(data) > 1 else params.get("y"), proxy(parent))
     # A search's trials are told by their scores, and a library's step by what it gives.
     recorder.muted = name == _SEARCH or not (is_container(owner) or is_custom(owner))
     recorder.current = call

@@ -8,8 +8,8 @@ import numpy as np
 from foldproof.probes.scans.folds import Sample
 
 SMALLEST_LEAF = 3
-# A tree is dropped when its best three cuts leave this share of the impurity.
-HOPELESS = 0.6
+# Past its first few cuts, a tree is dropped unless it gains this share of what clean cuts would.
+FREE_CUTS, PROMISING = 3, 0.4
 
 
 @dataclass
@@ -84,7 +84,8 @@ def fit_tree(values: np.ndarray, sample: Sample) -> Tree | None:
         cuts.append((leaf, column, cut))
         leaves[(leaves == leaf) & (values[:, column] > cut)] = len(cuts)
         left -= gain
-        if len(cuts) == len(votes) + 2 and left > HOPELESS * first:
+        clean = first * min((len(cuts) - FREE_CUTS) / (len(votes) - 1), 1)
+        if first - left < PROMISING * clean:
             return None
         inside = [orders[leaves[orders] == k].reshape(len(orders), -1) for k in (leaf, len(cuts))]
         offers[leaf] = _best_cut(values, votes, inside[0])
