@@ -32,7 +32,8 @@ class Metric:
     higher_is_better: bool | None = True
     # The model's output that it reads, for an outcome with classes.
     needs: Literal["labels", "probabilities"] = "probabilities"
-    # The scale on which estimates are pooled over centres or imputations.
+    # The scale on which estimates are pooled over centres or imputations. It also gives the range
+    # that intervals and printed claims keep to: 0 to 1 for logit, and from 0 for log.
     scale: Literal["identity", "log", "logit"] = "identity"
     # It is also given for each of several classes, against the rest.
     per_class: bool = False
@@ -45,8 +46,17 @@ def _of_labels(
     kinds: tuple[str, ...] = CLASSES,
     **options: Any,
 ) -> Metric:
-    options = {"scale": "logit", "needs": "labels"} | options
-    return Metric(label, definition, lambda draws: value(draws.get(confusion)), kinds, **options)
+    return Metric(
+        label,
+        definition,
+        lambda draws: value(draws.get(confusion)),
+        kinds,
+        needs="labels",
+        **options,
+    )
+
+
+_share = partial(_of_labels, scale="logit")
 
 
 def _macro(compute: Compute) -> Compute:
@@ -178,55 +188,55 @@ METRICS: dict[str, Metric] = {
         scale="log",
         per_class=True,
     ),
-    "accuracy": _of_labels(
+    "accuracy": _share(
         "Accuracy", "The share of rows given the right class.", lambda c: c.accuracy
     ),
-    "balanced_accuracy": _of_labels(
+    "balanced_accuracy": _share(
         "Balanced accuracy", "The mean of the classes' recalls.", lambda c: c.macro(c.recall)
     ),
-    "precision": _of_labels(
+    "precision": _share(
         "Precision",
         "The share of rows given the class that belong to it; 0 if none is given it.",
         lambda c: c.precision[1],
         BINARY,
         per_class=True,
     ),
-    "recall": _of_labels(
+    "recall": _share(
         "Recall",
         "The share of the class's rows that are given it.",
         lambda c: c.recall[1],
         BINARY,
         per_class=True,
     ),
-    "f1": _of_labels(
+    "f1": _share(
         "F1",
         "The harmonic mean of precision and recall.",
         lambda c: c.f1[1],
         BINARY,
         per_class=True,
     ),
-    "macro_precision": _of_labels(
+    "macro_precision": _share(
         "Macro-precision", "The mean of the classes' precisions.", lambda c: c.macro(c.precision)
     ),
-    "macro_recall": _of_labels(
+    "macro_recall": _share(
         "Macro-recall", "The mean of the classes' recalls.", lambda c: c.macro(c.recall)
     ),
-    "macro_f1": _of_labels("Macro-F1", "The mean of the classes' F1.", lambda c: c.macro(c.f1)),
-    "weighted_precision": _of_labels(
+    "macro_f1": _share("Macro-F1", "The mean of the classes' F1.", lambda c: c.macro(c.f1)),
+    "weighted_precision": _share(
         "Weighted precision",
         "The classes' precisions, weighted by their rows.",
         lambda c: c.weighted(c.precision),
     ),
-    "weighted_recall": _of_labels(
+    "weighted_recall": _share(
         "Weighted recall",
         "The classes' recalls, weighted by their rows; it equals accuracy.",
         lambda c: c.weighted(c.recall),
     ),
-    "weighted_f1": _of_labels(
+    "weighted_f1": _share(
         "Weighted F1", "The classes' F1, weighted by their rows.", lambda c: c.weighted(c.f1)
     ),
     **{
-        name: _of_labels(*entry, BINARY, per_class=name == "specificity")
+        name: _share(*entry, BINARY, per_class=name == "specificity")
         for name, entry in _TWO_BY_TWO.items()
     },
     "ordinal_mae": _of_labels(
@@ -250,7 +260,6 @@ METRICS: dict[str, Metric] = {
         "Cohen's kappa, with errors weighted by the square of their distance.",
         lambda c: c.quadratic_kappa,
         ORDINAL,
-        scale="identity",
     ),
     "rmse": Metric(
         "RMSE",
@@ -293,7 +302,7 @@ def describe(name: str) -> Metric:
             Confusion.net_benefit, threshold=threshold
         )
         definition = "True positives less false positives times the threshold's odds, per row."
-        metric = _of_labels("Net benefit", definition, value, BINARY, scale="identity")
+        metric = _of_labels("Net benefit", definition, value, BINARY)
     else:
         metric, value = METRICS[base], _TWO_BY_TWO[base][2]
     return replace(

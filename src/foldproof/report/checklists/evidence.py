@@ -3,13 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from foldproof.report.sections import (
-    methods,
-    modelling,
-    participants,
-    summary,
-    validation,
-)
+from foldproof.report.sections import methods, modelling, participants, summary, validation
 from foldproof.report.view import View
 from foldproof.report.wording import joined
 from foldproof.spec.study import Spec
@@ -176,10 +170,7 @@ def _of_protocol(view: View, spec: Spec) -> dict[str, Evidence]:
     }
     if view.kind == "continuous":
         found["13"] = Evidence("not-applicable", "The outcome has no classes.")
-    if view.table("descriptive", by="sample").empty and not kinds & {
-        "later",
-        "external",
-        "centres",
-    }:
+    elsewhere = kinds & {"later", "external", "centres"}
+    if view.table("descriptive", by="sample").empty and not elsewhere:
         found["20c"] = Evidence("not-applicable", "Evaluation rows came from the development data.")
     return found

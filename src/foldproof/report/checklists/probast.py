@@ -8,6 +8,7 @@ from foldproof.report.document import Block, Cell, Paragraph, Row, Table, Tone
 from foldproof.report.sections import methods, modelling, validation
 from foldproof.report.view import View
 from foldproof.report.wording import capital, joined
+from foldproof.spec.references import all_steps
 from foldproof.spec.study import Spec
 from foldproof.text import listed
 
@@ -26,7 +27,7 @@ LEAKAGE = (
 )
 
 
-def _by_rules(view: View, audit: Audit, *rules: str) -> Suggestion:
+def _by_rules(audit: Audit, *rules: str) -> Suggestion:
     """A waiver explains a fault; it does not remove it."""
     faults = [f for f in audit.findings if f.rule in rules and f.severity != "note"]
     if faults:
@@ -60,14 +61,14 @@ def _missing(view: View, spec: Spec) -> Suggestion:
 
 def _of_protocol(view: View, audit: Audit, spec: Spec) -> dict[str, Suggestion]:
     steps = modelling.preprocessing(view, spec)
-    apart = any(step.fit_on == "each_sample" for step in modelling.all_steps(spec))
+    apart = any(step.fit_on == "each_sample" for _, step in all_steps(spec))
     sources = listed(map(view.column, spec.outcome.defined_by))
     used = {name for chosen in view.sets for name in view.predictors(chosen)}
-    determined = _by_rules(view, audit, "outcome-determined")
+    determined = _by_rules(audit, "outcome-determined")
     independence = determined if determined[0] != "Probably yes" else ("", determined[1])
     if used.intersection(spec.outcome.defined_by):
         independence = ("No", f"The outcome is defined by {sources}, and predictors include them.")
-    late = _by_rules(view, audit, "forbidden-predictor")
+    late = _by_rules(audit, "forbidden-predictor")
     both = {
         "2.2": ("No" if apart else "Probably yes", steps),
         "2.4": late if late[0] == "No" else ("", late[1]),
@@ -79,17 +80,17 @@ def _of_protocol(view: View, audit: Audit, spec: Spec) -> dict[str, Suggestion]:
         modelling.imbalance(view, spec),
     )
     if modelling.rebalanced(spec):
-        weights = _by_rules(view, audit, "imbalance-uncalibrated")
+        weights = _by_rules(audit, "imbalance-uncalibrated")
     resampled = any(s.kind in ("folds", "bootstrap", "centres") for s in spec.splits.values())
     return {part + number: found for number, found in both.items() for part in "DE"} | {
         "D4.1": _size(view, "development"),
         "D4.2": ("", steps),
         "D4.4": weights,
         "D4.5": ("", joined(modelling.tuning(view, spec), validation.design(view, spec))),
-        "E4.1": _by_rules(view, audit, "no-held-out-data"),
-        "E4.4": _by_rules(view, audit, "resampling-not-nested", "synthetic-in-evaluation"),
-        "E4.5": _by_rules(view, audit, *LEAKAGE),
-        "E4.6": _by_rules(view, audit, *NESTING)
+        "E4.1": _by_rules(audit, "no-held-out-data"),
+        "E4.4": _by_rules(audit, "resampling-not-nested", "synthetic-in-evaluation"),
+        "E4.5": _by_rules(audit, *LEAKAGE),
+        "E4.6": _by_rules(audit, *NESTING)
         if resampled
         else ("Not applicable", "Performance was not estimated by resampling."),
     }

@@ -26,9 +26,8 @@ MOST_POINTS = 200
 def matrix(view: View, cells: pd.DataFrame) -> list[list[float]]:
     counts = np.zeros((len(view.classes),) * 2)
     names = pd.Index(view.classes)
-    counts[names.get_indexer(cells["observed"]), names.get_indexer(cells["predicted"])] = cells[
-        "count"
-    ]
+    at = names.get_indexer(cells["observed"]), names.get_indexer(cells["predicted"])
+    counts[at] = cells["count"]
     return counts.tolist()
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from foldproof.report.view import View, metric_label
 from foldproof.report.wording import counted, joined, lower, settings_text
 from foldproof.spec.modelling import Model, Step
+from foldproof.spec.references import all_steps
 from foldproof.spec.study import Spec
 from foldproof.text import listed
 
@@ -59,12 +60,8 @@ def _step(view: View, step: Step) -> str:
     return f"{step.path}, fitted {fitted}"
 
 
-def all_steps(spec: Spec) -> list[Step]:
-    return [*spec.preprocessing, *(s for m in spec.models.values() for s in m.preprocessing)]
-
-
 def imputation(view: View, spec: Spec, gaps: bool) -> str:
-    step = next((step for step in all_steps(spec) if step.kind == "impute"), None)
+    step = next((step for _, step in all_steps(spec) if step.kind == "impute"), None)
     if step is None:
         if any(criterion.complete_cases for criterion in spec.eligibility):
             return "Only complete cases were analysed."
@@ -160,7 +157,7 @@ def imbalance(view: View, spec: Spec) -> str:
         made = ", though the file itself holds generated rows" * ("synthetic" in view.subsets)
         return f"No class weights or resampling were used{made}."
     weighted = [view.the_model(name) for name in names if spec.models[name].class_weight]
-    samplers = [_step(view, step) for step in all_steps(spec) if step.kind == "resample"]
+    samplers = [_step(view, step) for _, step in all_steps(spec) if step.kind == "resample"]
     raw = [view.the_model(name) for name in names if not spec.models[name].calibrate]
     return joined(
         f"Classes were weighted inversely to their frequency in {listed(weighted)}"
