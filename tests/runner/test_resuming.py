@@ -42,3 +42,17 @@ def test_a_set_is_fitted_again_only_when_its_own_columns_change(run_study, patie
     patients.loc[3, "event"] = 1 - patients.event[3]
     run_study(patients, predictors=BOTH)
     assert fitted() == {("age", "sbp"), ("age", "chol")}
+
+
+def test_fits_that_are_not_stored_give_the_same_figures(run_study, tmp_path, monkeypatch):
+    def run(name):
+        splits = {"cv": {"kind": "bootstrap", "resamples": 20}}
+        metrics = run_study(options={"out": tmp_path / name}, splits=splits).metrics
+        return metrics, len(list((tmp_path / name).glob("private/checkpoints/*")))
+
+    monkeypatch.setattr(studies, "replay_protocol", no_replays)
+    stored, many = run("stored")
+    monkeypatch.setattr("foldproof.runner.workflow.MOST_KEPT", 0)
+    redone, few = run("redone")
+    pd.testing.assert_frame_equal(redone, stored)
+    assert many - few == 20

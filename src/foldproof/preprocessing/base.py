@@ -1,5 +1,6 @@
 """What every preprocessing step offers the runner."""
 
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -31,14 +32,21 @@ class Transformer(BaseEstimator):
         return self.fit(X, y).transform(X)
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        made = self._compute(X)
+        if not (made := self._compute(X)):
+            return self._outputs(X).astype(np.float64)
         values = np.empty((len(X), len(self.sources_)), order="F")
+        old = dict(zip(X.columns.tolist(), X.to_numpy().T, strict=True))
         for j, column in enumerate(self.sources_):
-            values[:, j] = made[column] if column in made else X[column]
+            values[:, j] = made[column] if column in made else old[column]
         return pd.DataFrame(values, X.index, list(self.sources_), copy=False)
 
+    def _outputs(self, X: pd.DataFrame) -> pd.DataFrame:
+        """The columns of `X` that this step gives, in its order."""
+        names = list(self.sources_)
+        return X.copy(deep=False) if X.columns.tolist() == names else X[names]
+
     def _pass_through(self, X: pd.DataFrame) -> None:
-        self.sources_: dict[str, tuple[str, ...]] = {column: (column,) for column in X.columns}
+        self.sources_: dict[str, tuple[str, ...]] = {name: (name,) for name in X.columns.tolist()}
         self.formulas_: dict[str, str] = {}
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> None:
@@ -57,6 +65,14 @@ class Transformer(BaseEstimator):
                     raise ValueError(f"two model columns would be called `{name}`; rename one")
                 sources[name] = (column,)
         self.sources_ = sources
+
+
+def column_blocks(values: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Columns as contiguous rows, as many at a time as stay in cache."""
+    step = max(1, 100_000 // max(len(values), 1))
+    for start in range(0, values.shape[1], step):
+        block = slice(start, start + step)
+        yield block, np.ascontiguousarray(values[:, block].T)
 
 
 def minus(value: float) -> str:

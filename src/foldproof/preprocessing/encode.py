@@ -19,10 +19,13 @@ class OneHot(Transformer):
     def learns(self) -> bool:
         return False
 
+    def _nominal(self, X: pd.DataFrame) -> list[str]:
+        return [name for name in X.columns.tolist() if name in self.levels]
+
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> None:
         self._codes: dict[str, int] = {}
         expansions: dict[str, list[str]] = {}
-        for column in X.columns.intersection(list(self.levels)):
+        for column in self._nominal(X):
             names = [f"{column}{LEVEL}{level}" for level in self.levels[column]]
             expansions[column] = names
             self._codes |= {name: k for k, name in enumerate(names)}
@@ -31,7 +34,7 @@ class OneHot(Transformer):
 
     def _compute(self, X: pd.DataFrame) -> dict[str, np.ndarray]:
         made = {}
-        for column in X.columns.intersection(list(self.levels)):
+        for column in self._nominal(X):
             codes = X[column].to_numpy()
             if ((codes != np.clip(np.rint(codes), 0, None)) & ~np.isnan(codes)).any():
                 raise ValueError(f"an earlier step changed the codes of the category {column}")

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils._param_validation import Interval
 
-from foldproof.preprocessing.base import Transformer
+from foldproof.preprocessing.base import Transformer, column_blocks
 from foldproof.preprocessing.chained import ChainedImputer
 from foldproof.preprocessing.terms import CATEGORICAL, Types, column_type
 
@@ -25,12 +25,12 @@ class Imputer(Transformer):
 
     def _learn(self, X: pd.DataFrame, y: np.ndarray) -> None:
         self._validate_params()
-        self._types = np.array([column_type(column, self.types) for column in X.columns])
+        self._types = np.array([column_type(column, self.types) for column in self.sources_])
         self._categorical = np.isin(self._types, CATEGORICAL)
         self._train(X.to_numpy(np.float64))
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        X = X[list(self.sources_)]
+        X = self._outputs(X)
         values = X.to_numpy(np.float64, copy=True)
         self._fill(values)
         return pd.DataFrame(values, X.index, X.columns, copy=False)
@@ -45,14 +45,13 @@ class Imputer(Transformer):
     def _typical(self, values: np.ndarray) -> np.ndarray:
         """Each column's median, or its commonest level."""
         typical = np.zeros(values.shape[1])
-        for j, column in enumerate(values.T):
-            if not len(seen := column[~np.isnan(column)]):
-                continue
-            if self._categorical[j]:
-                levels, counts = np.unique(seen, return_counts=True)
-                typical[j] = levels[counts.argmax()]
-            else:
-                typical[j] = np.median(seen)
+        for block, columns in column_blocks(values):
+            ordered, seen = np.sort(columns), (~np.isnan(columns)).sum(axis=1)
+            low, high = (ordered[np.arange(len(seen)), k // 2] for k in (seen - 1, seen))
+            typical[block] = np.where(seen, (low + high) / 2, 0)
+            for j in np.flatnonzero(self._categorical[block] & (seen > 0)):
+                levels, counts = np.unique(ordered[j, : seen[j]], return_counts=True)
+                typical[block][j] = levels[counts.argmax()]
         return typical
 
 
@@ -103,7 +102,7 @@ class ChainedStep(Imputer):
         return pd.DataFrame(self.engine_.fit_transform(X), X.index, X.columns, copy=False)
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        X = X[list(self.sources_)]
+        X = self._outputs(X)
         return pd.DataFrame(self.engine_.transform(X), X.index, X.columns, copy=False)
 
     def _engine(self, X: pd.DataFrame) -> ChainedImputer:

@@ -73,7 +73,7 @@ class Select(Transformer):
         return (values - centres) / scales
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[list(self.sources_)]
+        return self._outputs(X)
 
 
 def _targets(y: np.ndarray, outcome_kind: str) -> np.ndarray:

@@ -136,7 +136,7 @@ def apply_all(log: Log, links: Sequence[Link], frame: Frame, builder: Builder) -
 
 def _encoder(frame: Frame, builder: Builder) -> Link:
     schema = builder.schema
-    nominal = [name for name in frame.X.columns if schema.types.get(name) == "nominal"]
+    nominal = [name for name in frame.columns if schema.types.get(name) == "nominal"]
     levels = {} if builder.rehearsal else {name: schema.levels[name] for name in nominal}
     first = {name: frame.X[name].min() for name in levels}
     reference = tuple(
@@ -192,13 +192,16 @@ def _transform(log: Log, link: Link, frame: Frame) -> Frame:
 
 def _transformed(log: Log, link: Link, frame: Frame, output: Any) -> Frame:
     X = _as_table(link.transformer, output, frame.X)
-    own = getattr(link.transformer, "sources_", {})
-    # A foreign step's new column may have come from any of its inputs.
-    made_from = {c: own.get(c, (c,) if c in frame.X else tuple(frame.X.columns)) for c in X.columns}
-    inherited = (c for c in X.columns if set(own.get(c, (c,))).intersection(frame.reference))
-    reference = (*link.reference, *inherited)
-    sources = {column: frame.sources_of(inputs) for column, inputs in made_from.items()}
-    result = replace(frame, X=X, sources=sources, reference=reference)
+    own, before = getattr(link.transformer, "sources_", {}), dict.fromkeys(frame.columns)
+    sources, reference = {}, list(link.reference)
+    for column in X.columns.tolist():
+        # A foreign step's new column may have come from any of its inputs.
+        inputs = own.get(column, (column,) if column in before else before)
+        if inputs != (column,) or column in frame.sources:
+            sources[column] = frame.sources_of(inputs)
+        if frame.reference and not set(own.get(column, (column,))).isdisjoint(frame.reference):
+            reference.append(column)
+    result = replace(frame, X=X, sources=sources, reference=tuple(reference))
     applied = log.saw("transform", link.name, frame, link.key, inputs=link.learned, result=result)
     return replace(result, after=(applied,))
 
@@ -207,7 +210,8 @@ def _as_table(transformer: Any, output: Any, before: pd.DataFrame) -> pd.DataFra
     if len(before) != output.shape[0]:
         raise ValueError("a transformer must give one row for each row it is given")
     if isinstance(output, pd.DataFrame):
-        return output.set_axis(before.index).rename(columns=str)
+        named = output if output.columns.dtype == "str" else output.rename(columns=str)
+        return named.set_axis(before.index)
     values = output.toarray() if sparse.issparse(output) else np.asarray(output)
     if hasattr(transformer, "get_feature_names_out"):
         names = list(transformer.get_feature_names_out())

@@ -1,5 +1,6 @@
 """The data that flows through a study, with its row identity and column lineage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -38,12 +39,18 @@ class Frame:
         return self.X.index.to_numpy()
 
     @property
+    def columns(self) -> list[str]:
+        return self.X.columns.tolist()
+
+    @property
     def outcomes(self) -> np.ndarray:
         if self.y is None:
             raise ValueError("this step needs outcomes, and new rows have none")
         return self.y
 
-    def sources_of(self, columns: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+    def sources_of(self, columns: Iterable[str]) -> tuple[str, ...]:
+        if not self.sources:
+            return tuple(dict.fromkeys(columns))
         return tuple(dict.fromkeys(s for c in columns for s in self.sources.get(c, (c,))))
 
     def at(self, positions: np.ndarray) -> "Frame":
@@ -57,9 +64,11 @@ class Frame:
 
 def take(table: Frame, rows: np.ndarray, columns: tuple[str, ...]) -> Frame:
     """Some rows and predictors of a study's whole table."""
-    if tuple(table.X.columns) != columns:
+    if tuple(table.columns) != columns:
         table = replace(table, X=table.X[list(columns)])
-    return table.at(rows)
+    taken = table.at(rows)
+    # pandas gives all rows as a view, and an imported step may write to what it is handed.
+    return replace(taken, X=taken.X.copy()) if len(rows) == len(table.X) else taken
 
 
 def joined(first: Frame, second: Frame) -> Frame:

@@ -52,7 +52,7 @@ class Log:
         frame = handed if isinstance(handed, Frame) else None
         rows = handed.rows if isinstance(handed, Frame) else handed
         real = rows[rows >= 0].astype(np.int32)
-        columns = frame.sources_of(list(frame.X.columns)) if frame else ()
+        columns = frame.sources_of(frame.columns) if frame else ()
         inputs = tuple(dict.fromkeys((*(frame.after if frame else ()), *inputs)))
         hashed = digest(real)
         identity = repr((kind, name, hashed, columns, inputs, place, detail, fields))

@@ -20,6 +20,8 @@ from foldproof.runner.members import Recipe
 from foldproof.runner.partitions import Partition, inner_partitions
 from foldproof.spec.study import Spec
 
+# Past this many predictions of training rows in one sample, only their scores are stored.
+MOST_KEPT = 5_000_000
 # Shown for each candidate beside the ranking metrics.
 _ALSO_TUNED = {
     "binary": ["auc", "brier"],
@@ -138,6 +140,11 @@ class Workflow:
     def score(self, site: Site, model: str) -> Task:
         label = fitting.Label(site.predictor_set, model, site.sample, site.partition.role)
         fit, thresholds = self.fit(site, model), self.spec.metrics.thresholds
+        if len(self.samples[site.sample]) * len(site.partition.train) > MOST_KEPT:
+            # Only the score needs such a fit, unless an ensemble or the final model is made of it.
+            needed = any(model in other.members for other in self.spec.models.values())
+            alone = not (needed or self._is_final(site.sample, site.partition))
+            fit = replace(fit, inline=alone and len(self.imputations) == 1)
         out_of_bag = label.role == "optimism" and can_memorise(self.spec, model)
         args = (fit, self.cut(site, model), label, thresholds, out_of_bag, self._builder(site))
         return self._task(fitting.score, args, site, model)
