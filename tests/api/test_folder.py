@@ -38,6 +38,27 @@ def test_a_folder_through_reruns_edits_and_a_failed_gate(write_study, tmp_path, 
     assert [path.name for path in (out / "figures").iterdir()] == ["mine.png"]
 
 
+def test_a_report_outlives_its_claims_file(write_study, tmp_path):
+    out, claims = tmp_path / "run", tmp_path / "claims.yaml"
+    claims.write_text("performance: [{where: Table 9, model: model, values: {auc: 0.71}}]")
+    foldproof.run(write_study(report={"claims": "claims.yaml"}), out=out, jobs=1)
+    page = (out / "report.html").read_text()
+    assert "Table 9" in page
+
+    claims.write_text("performance: 3")
+    with pytest.raises(InputError, match="claims.yaml"):
+        foldproof.render(out)
+    assert (out / "report.html").read_text() == page
+
+    claims.unlink()
+    foldproof.render(out)
+    assert (out / "report.html").read_text() == page
+
+    (out / "private" / "claims.yaml").unlink()
+    foldproof.render(out)
+    assert "claims.yaml, was not found" in (out / "report.html").read_text()
+
+
 def test_a_folder_of_other_files_is_refused(write_study, tmp_path):
     spec = write_study()
     before = visible(tmp_path)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock, Timeout
 
@@ -22,7 +22,11 @@ from foldproof.record.record import Record
 from foldproof.record.storage import load_record, save_record
 from foldproof.report import formats
 
+if TYPE_CHECKING:
+    from foldproof.claims.judge import ClaimsResult
+
 MARKER = ".foldproof"
+CLAIMS_COPY = "private/claims.yaml"
 AUDIT_FILES = ("audit.json", "audit.html")
 
 
@@ -52,10 +56,18 @@ def claimed(out: Path, keep_record: bool = False) -> Iterator[None]:
         lock.release()
 
 
-def publish(record: Record, audit: Audit, out: Path, map: Callable[..., Any] = map) -> None:
+def publish(
+    record: Record,
+    audit: Audit,
+    out: Path,
+    claims: "ClaimsResult | None" = None,
+    map: Callable[..., Any] = map,
+) -> None:
     record.fail_on = audit.fail_on
+    if record.claims:
+        (out / CLAIMS_COPY).write_bytes(Path(record.claims).read_bytes())
     save_record(record, out / "private" / "record")
-    _write_outputs(record, audit, out, map)
+    _write_outputs(record, audit, out, claims, map)
 
 
 def verdict(record: Record, fail_on: Literal["error", "warning"] = "error") -> Audit:
@@ -82,14 +94,18 @@ def render(folder: str | Path) -> Result:
     """Judge a run's record again and rewrite its outputs. Nothing is fitted."""
     out = Path(folder)
     record = load_record(out / "private" / "record")
+    # Before the outputs are withdrawn, so that a faulty claims file leaves them in place.
+    claims = _claims_again(record, out)
     audit = verdict(record, record.fail_on)
     (out / MARKER).touch()
     with claimed(out, keep_record=True):
-        _write_outputs(record, audit, out, map)
+        _write_outputs(record, audit, out, claims, map)
     return Result(audit, record, out)
 
 
-def _write_outputs(record: Record, audit: Audit, out: Path, map: Callable[..., Any]) -> None:
+def _write_outputs(
+    record: Record, audit: Audit, out: Path, claims: "ClaimsResult | None", map: Callable[..., Any]
+) -> None:
     from foldproof.report import writing
 
     staging = out / "private" / "staging"
@@ -101,7 +117,7 @@ def _write_outputs(record: Record, audit: Audit, out: Path, map: Callable[..., A
         writing.write_metrics(record, staging)
         names.append("metrics.csv")
         if audit.passed:
-            names += writing.write_report(record, audit, staging, _claims(record), map=map)
+            names += writing.write_report(record, audit, staging, claims, map=map)
             if "profiles" in record.tables:
                 writing.write_profiles(record, out / "private")
     manifest = {name: _hash(staging / name) for name in names}
@@ -113,12 +129,18 @@ def _write_outputs(record: Record, audit: Audit, out: Path, map: Callable[..., A
         (staging / name).replace(out / name)
 
 
-def _claims(record: Record) -> Any:
+def _claims_again(record: Record, out: Path) -> "ClaimsResult | None":
+    """From the claims file as it now is, or the run's copy if the folder has moved away from it."""
     if not record.claims:
         return None
     from foldproof.claims.judge import judge_claims
 
-    return judge_claims(Path(record.claims), record)
+    for file in (Path(record.claims), out / CLAIMS_COPY):
+        if file.is_file():
+            return judge_claims(file, record)
+    name = Path(record.claims).name
+    record.notes.append(f"The paper's claims are left out, as their file, {name}, was not found.")
+    return None
 
 
 def _withdraw(out: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from foldproof.audit.waivers import waiver_problems
+from foldproof.claims.reading import read_claims
 from foldproof.data.loading import load_cohort
 from foldproof.errors import InputError, Problem
 from foldproof.runner import preflight
@@ -55,8 +56,6 @@ def _report_problems(protocol: Protocol) -> list[Problem]:
         )
         problems.append(protocol.problem("report.claims", text, remedy))
     elif report.claims:
-        from foldproof.claims.reading import read_claims
-
         try:
             read_claims(protocol.path("report.claims", report.claims))
         except InputError as error:

@@ -15,6 +15,8 @@ from foldproof.api.folder import claimed, publish, verdict
 from foldproof.api.locking import lock_state, spec_fingerprint
 from foldproof.api.opening import open_study
 from foldproof.api.result import Result
+from foldproof.claims.judge import examine, judge_claims
+from foldproof.claims.reading import read_claims
 from foldproof.errors import InputError, Problem
 from foldproof.probes.contracts import check_contract
 from foldproof.probes.contracts.outputs import validate_tables
@@ -80,10 +82,13 @@ def run(
         ) as session,
         _failures_located(study),
     ):
+        claims = None
         if _contract_holds(study, record):
-            _compute(study, record, session, folder / "private")
+            examining = [_examining(Path(record.claims))] if record.claims else []
+            _compute(study, record, session, folder / "private", examining)
+            claims = judge_claims(session.result(examining[0]), record) if examining else None
         audit = verdict(record, fail_on)
-        publish(record, audit, folder, session.spread)
+        publish(record, audit, folder, claims, session.spread)
     return Result(audit, record, folder)
 
 
@@ -111,7 +116,16 @@ def _looks_short(study: Study) -> bool:
     return study.cohort.table.size < FEW_CELLS and not searches
 
 
-def _compute(study: Study, record: Record, session: Session, private: Path) -> None:
+def _examining(file: Path) -> Task:
+    """A paper's numbers take seconds to test, so that is done beside the fits, and kept."""
+    content = (str(file), file.read_bytes())
+    about = ("testing the paper's claims", "report.claims")
+    return Task(examine, (read_claims(file),), *about, keyed_by=content)
+
+
+def _compute(
+    study: Study, record: Record, session: Session, private: Path, beside: list[Task]
+) -> None:
     methods = study.spec.model_dump(exclude=_PROSE)
     identity = fingerprint((replace(study.cohort, file=""), methods, study.builder.code))
 
@@ -125,7 +139,7 @@ def _compute(study: Study, record: Record, session: Session, private: Path) -> N
     here = study.cohort.table.size > MOST_CELLS_SENT or any(imported(study.spec))
     replays = task(replay_protocol, here=here)
     described = task(_described, study.spec.report.describe, here=here)
-    run_study(study, record, session, private, [replays, described])
+    run_study(study, record, session, private, [replays, *beside, described])
     record.replays = session.result(replays)
     record.tables |= session.result(described)
     validate_tables(record.tables)

@@ -58,15 +58,27 @@ class ClaimsResult:
         return self.audit.findings
 
 
+@dataclass
+class Examined:
+    """Claims with the checks that need neither a run nor data. These take the time."""
+
+    claims: Claims
+    checks: list[Check]
+
+
+def examine(claims: Claims) -> Examined:
+    return Examined(claims, [found for check in CHECKS for found in check(claims)])
+
+
 def judge_claims(
-    file: str | Path,
+    paper: str | Path | Examined,
     record: Record | None = None,
     *,
     data: Table | None = None,
     fail_on: Literal["error", "warning"] = "error",
 ) -> ClaimsResult:
-    claims = read_claims(Path(file))
-    checks = [found for check in CHECKS for found in check(claims)]
+    paper = paper if isinstance(paper, Examined) else examine(read_claims(Path(paper)))
+    claims, checks = paper.claims, paper.checks
     source, run = claims.paper.data, Run(record) if record else None
     unlike_run = _unlike_run(source, record) if record else ""
     unlike_data = _unlike(source, fingerprint(data.frame), len(data.frame)) if data else ""

@@ -15,7 +15,7 @@ LIBRARIES = (
     *("pandera", "hypothesis", "matplotlib"),
 )
 # What only judges or presents a result cannot make it stale.
-_READERS = ("cli", "api", "audit", "claims", "tracing", "report")
+_READERS = ("cli", "api", "audit", "tracing", "report")
 
 
 @cache
