@@ -42,6 +42,10 @@ def audit(*steps, X=FULL, y=Y, cv=2, **options):
     return audit_pipeline(model, X, y, cv=cv, **{"examples": 4} | options)
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def faults(result):
     return {r.rule for r in result.rules if r.status in ("failed", "unverified")}
 
@@ -252,6 +256,13 @@ class FitsOnAll(CutsOnTest):
         return self
 
 
+class WrapsFitOnAll(TunesOnTest):
+    def fit(self, X, y):
+        self.scaler_, self.classes_ = FunctionTransformer(), np.unique(y)
+        self.model_ = LogisticRegression().fit(FULL, Y)
+        return self
+
+
 def closure():
     values = FULL.to_numpy()
     return FunctionTransformer(lambda X: X / values.std(axis=0))
@@ -319,6 +330,7 @@ LEAKS = {
     "a model that tunes on test rows": (lambda: audit(TunesOnTest()), "tuning-on-evaluation"),
     "a cut-off from test rows": (lambda: audit(CutsOnTest()), "tuning-on-evaluation"),
     "a model that fits on all rows": (lambda: audit(FitsOnAll()), "row-overlap"),
+    "an inner model on all rows": (lambda: audit(WrapsFitOnAll()), "row-overlap"),
     "in-sample stack": (lambda: audit(StacksInSample()), "stacking-in-sample"),
     "forbidden": (lambda: audit(StandardScaler(), forbidden=["crp"]), "forbidden-predictor"),
     "forbidden, disguised": (
@@ -337,7 +349,10 @@ LEAKS = {
 EXPECTED = {"imbalance-uncalibrated"}
 
 
-@pytest.mark.parametrize("name", LEAKS)
+SLOW = {"a cut-off from test rows", "a model that fits on all rows"}
+
+
+@pytest.mark.parametrize("name", [slow(name) if name in SLOW else name for name in LEAKS])
 def test_a_leak_breaks_its_rule_and_no_other(name):
     run, rule = LEAKS[name]
     result = run()
@@ -487,16 +502,17 @@ def searched(*steps):
     [
         ([ReadsGlobal(), BatchMedian()], {"preprocessing-refitted"}),
         ([ReadsGlobal(), ScreensOnAll()], {"selection-not-nested"}),
-        ([FirstFitOnly(), ScreensOnAll()], {"selection-not-nested"}),
-        ([make_pipeline(Holds(FULL), TunesOnTest())], {"tuning-on-evaluation"}),
         ([ReadsGlobal(), StandardScaler(), SelectKBest(k=2)], set()),
-        (searched(ReadsGlobal(), SelectKBest(k=2)), set()),
+        slow([FirstFitOnly(), ScreensOnAll()], {"selection-not-nested"}),
+        slow([make_pipeline(Holds(FULL), TunesOnTest())], {"tuning-on-evaluation"}),
+        slow(searched(ReadsGlobal(), SelectKBest(k=2)), set()),
     ],
 )
 def test_a_waived_leak_hides_no_later_one(steps, rules):
     assert faults(audit(*steps, waivers={"preprocessing-not-nested": "Published."})) == rules
 
 
+@pytest.mark.slow
 def test_a_waived_selection_hides_no_later_leak():
     waivers = {"selection-not-nested": "Published."}
     centres = FunctionTransformer(lambda X: X - FULL[X.columns].mean())

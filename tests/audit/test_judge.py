@@ -19,7 +19,7 @@ def statuses(built, names):
 def test_every_rule_gives_a_reason(script):
     script.model()
     audit = script.audit()
-    assert len(audit.rules) == 23
+    assert [rule.rule for rule in audit.rules] == list(RULES)
     assert all(rule.reason for rule in audit.rules)
     assert audit.exit_code == 0
 

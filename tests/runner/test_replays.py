@@ -200,6 +200,7 @@ def test_a_leak_in_one_model_does_not_settle_an_unseeded_other(replayed):
     assert other_rows.status == "violated" and "two unchanged runs differ" in other_rows.doubt
 
 
+@pytest.mark.slow
 def test_an_imported_model_that_tunes_on_all_rows(replayed):
     replays = replayed(models=f"mine: {own('TunesOnAll')}")
     assert found(replays) == {("tuning-on-evaluation", "models.mine", "mine")}

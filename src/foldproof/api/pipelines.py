@@ -6,7 +6,6 @@ from copy import copy
 from typing import Any, Literal
 
 import numpy as np
-from imblearn.pipeline import Pipeline as SamplingPipeline
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import Pipeline
 
@@ -114,6 +113,8 @@ def _completed(steps: Any, data: Data) -> Any:
     """Preprocessing alone is audited with a model behind it that takes anything."""
     model = ("model_stand_in", DummyClassifier() if data.target.classes else DummyRegressor())
     if not isinstance(steps, Pipeline):
+        from imblearn.pipeline import Pipeline as SamplingPipeline  # Slow to import.
+
         return SamplingPipeline([("step", steps), model])
     completed = copy(steps)
     completed.steps = [*steps.steps, model]

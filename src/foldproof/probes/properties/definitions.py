@@ -136,26 +136,26 @@ def _any_outcomes(scene: Scene, example: Example) -> Edit:
     return Edit(rows, outcome=planted(scene.outcome, rows, noise))
 
 
-_NOT_NESTED = {
+# The rule at stake, by the kind of step that first moved.
+_RULES = {
     "select": "selection-not-nested",
     "resample": "resampling-not-nested",
     "choose": "tuning-on-evaluation",
+    **dict.fromkeys(("fit", "predict", "calibrate"), "row-overlap"),
 }
 
 
 def _predictors_rule(first: Seen, _: list[Seen]) -> str:
     if first.channel == "held-out":
         return "preprocessing-refitted"
-    if first.kind in ("predict", "calibrate"):
-        return "row-overlap"
-    return _NOT_NESTED.get(first.kind, "preprocessing-not-nested")
+    return _RULES.get(first.kind, "preprocessing-not-nested")
 
 
 def _outcomes_rule(first: Seen, every: list[Seen]) -> str:
     if first.kind == "impute":
         return "outcome-in-imputation"
-    if first.kind in _NOT_NESTED or first.kind in ("predict", "calibrate"):
-        return _NOT_NESTED.get(first.kind, "row-overlap")
+    if first.kind in _RULES:
+        return _RULES[first.kind]
     if any(seen.channel == "held-out" and seen.kind != "predict" for seen in every):
         return "outcome-in-predictors"
     return "preprocessing-not-nested"

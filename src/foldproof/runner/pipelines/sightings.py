@@ -30,9 +30,8 @@ def sightings(call: Call, channel: Channel, key: str, place: Location) -> Iterat
     if model or kinds.is_container(owner):
         for number, child in enumerate(call.children):
             inner = sightings(child, channel, f"{key}.{number}", own_place)
-            # While it is being fitted, a custom model predicts in order to compare candidates.
-            if child.method in PREDICTS and call.method == "fit" and kinds.is_custom(owner):
-                inner = (replace(each, kind="choose", place=own_place) for each in inner)
+            if call.method == "fit" and kinds.is_custom(owner) and (part := _part(child, call)):
+                inner = (replace(each, kind=part, place=own_place) for each in inner)
             yield from inner
     if call.method in FITS:
         yield from _choices(call, replace(seen, channel="choice", rows=None, decisive=True))
@@ -41,6 +40,14 @@ def sightings(call: Call, channel: Channel, key: str, place: Location) -> Iterat
         yield replace(seen, kind="predict", values=values, decisive=True)
     elif call.after is not None:
         yield replace(seen, kind=_kind(call), values=call.after, rows=call.result_rows)
+
+
+def _part(inner: Call, fit: Call) -> StepKind | None:
+    """A custom model's fit may predict to compare candidates, or train on more than it got."""
+    if inner.method in PREDICTS:
+        return "choose"
+    trains = inner.method == "fit" and kinds.is_model(inner.owner)
+    return "fit" if trains and len(inner.rows) > len(fit.rows) else None
 
 
 def _kind(call: Call) -> StepKind:
