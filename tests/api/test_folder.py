@@ -40,7 +40,9 @@ def test_a_folder_through_reruns_edits_and_a_failed_gate(write_study, tmp_path, 
 
 def test_a_report_outlives_its_claims_file(write_study, tmp_path):
     out, claims = tmp_path / "run", tmp_path / "claims.yaml"
-    claims.write_text("performance: [{where: Table 9, model: model, values: {auc: 0.71}}]")
+    claims.write_text(
+        "title: A\nperformance: [{where: Table 9, model: model, values: {auc: 0.71}}]"
+    )
     foldproof.run(write_study(report={"claims": "claims.yaml"}), out=out, jobs=1)
     page = (out / "report.html").read_text()
     assert "Table 9" in page
