@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from foldproof.tracing.events import Node, ancestry
 from foldproof.tracing.links import Link
 from foldproof.tracing.scores import Choice, Score, Scores
 
 CURVES = ("roc_curve", "precision_recall_curve", "det_curve")
-AVERAGES = (
-    *("mean", "nanmean", "fmean", "average", "median", "nanmedian", "sum", "add", "iadd"),
-    *("agg", "aggregate", "describe", "pivot_table"),
-)
 # Thresholds picked at one place, such as for a few target sensitivities.
 MOST_PICKED = 3
 
@@ -103,15 +101,24 @@ class Choices:
 
     def _entries(self, choice: Choice) -> Iterator[list[Score]]:
         """What competes: single scores, or all those that are averaged before the comparison."""
-
-        def is_entry(node: Node) -> bool:
-            return bool(node["step"]) or node.name in AVERAGES
-
         contest = frozenset(score.node for score in choice.candidates)
-        for node in ancestry(self._decisions[contest], lambda node: not is_entry(node)):
-            if is_entry(node):
-                nodes = self._scores_in(self.links.of(node)) & contest
-                yield [score for one in nodes for score in self.scores.by_node[one]]
+        behind = ancestry(self._decisions[contest], lambda node: not _is_entry(node))
+        entries = {
+            n: self._scores_in(self.links.of(n)) & contest for n in filter(_is_entry, behind)
+        }
+        uses = Counter(node for nodes in entries.values() for node in nodes)
+        tabled: dict[str, dict[Score, None]] = defaultdict(dict)
+        for entry, nodes in entries.items():
+            scores = [score for node in nodes for score in self.scores.by_node[node]]
+            if len(entry["averages"] or ()) <= 1 and all(uses[node] == 1 for node in nodes):
+                yield scores
+                continue
+            for score in scores:
+                tabled[score.fit["options"]][score] = None
+        # A table of scores is followed as a whole, so only the figures tell what was averaged.
+        averages = [value for entry in entries for value in entry["averages"] or ()]
+        for alike in map(list, tabled.values()):
+            yield from [alike] if _are_averaged(alike, averages) else ([one] for one in alike)
 
     def _found_in(self, links: frozenset[Link]) -> list[Choice]:
         if links not in self._among:
@@ -186,6 +193,19 @@ class Choices:
             return "arg" in decision.name or "idx" in decision.name
         # A comparison keeps the best so far only if one side comes of the comparison before.
         return decision["contest"] is None or decision.site in self._running
+
+
+def _is_entry(node: Node) -> bool:
+    return bool(node["step"]) or node["averages"] is not None
+
+
+def _are_averaged(scores: list[Score], averages: list[float]) -> bool:
+    by_metric = defaultdict(list)
+    for score in scores:
+        by_metric[score.node["context"]].append(score.node.facts.get("value", np.nan))
+    return any(
+        np.isclose(averages, np.mean(values), 1e-9, 0).any() for values in by_metric.values()
+    )
 
 
 def _are_thresholds(choice: Choice) -> bool:

@@ -7,13 +7,17 @@ from typing import Any
 from . import measuring, rows
 from .calls import Call
 from .flows import Column, Node, Tag, union
-from .values import is_a, kind, length
+from .values import LONGEST_SUMMARY, is_a, kind, length, matrix
 
 # These turn numbers into a choice.
 DECISIONS = {
     *("max", "min", "amax", "amin", "nanmax", "nanmin", "argmax", "argmin", "nanargmax"),
     *("nanargmin", "idxmax", "idxmin", "sorted", "sort", "sort_values", "argsort", "nlargest"),
     *("nsmallest", "argpartition", "rank", "lt", "le", "gt", "ge", "query", "most_common"),
+}
+AVERAGES = {
+    *("mean", "nanmean", "fmean", "average", "median", "nanmedian", "sum", "add", "iadd", "std"),
+    *("agg", "aggregate", "describe", "pivot_table"),
 }
 OPTIMISERS = ("scipy.optimize", "hyperopt", "skopt")
 LOOKUPS = {*DECISIONS, "getitem", "getattr", "get", "pop", "next", "float"}
@@ -82,7 +86,15 @@ def statistic(call: Call, result: Any) -> Node:
         node.facts["local"] = any(arg.tag and arg.tag.local for arg in found)
     if node.scored and name in ("sub", "isub", "add", "iadd"):
         node.facts["combines"] = True
+    if node.scored and name in AVERAGES:
+        node.facts["averages"] = _figures(result)
     measuring.whole(call, node, result, found)
     if node.scored and (node.facts.get("decision") or node.facts.get("combines")):
         call.run.journal.keep(node)
     return node
+
+
+def _figures(result: Any) -> list[float]:
+    if kind(result) in ("frame", "series", "array") and length(result):
+        return matrix(result).ravel()[:LONGEST_SUMMARY].tolist()
+    return [float(result)] if kind(result) == "number" else []

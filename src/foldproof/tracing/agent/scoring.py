@@ -34,6 +34,8 @@ def score(
 ) -> Node:
     node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
     node.facts.update(context=call.context, curve=len(shape(result)) > 0 and call.name != "score")
+    if kind(result) == "number":
+        node.facts["value"] = float(result)
     if truth and truth.cut:
         node.facts.update(truth=truth.origin(), against=checksum(matrix(truth.value)))
         # Outcomes from a file of their own describe the rows that were predicted.
