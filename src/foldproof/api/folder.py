@@ -52,6 +52,11 @@ def claimed(out: Path, keep_record: bool = False) -> Iterator[None]:
             for index in ("record/record.json", "models/index.json"):
                 (out / "private" / index).unlink(missing_ok=True)
         yield
+    except OSError as error:
+        # A write that finds the disk full names no file.
+        if error.errno and not error.filename:
+            error.filename = str(out)
+        raise
     finally:
         lock.release()
 
