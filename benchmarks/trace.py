@@ -34,14 +34,14 @@ for name in columns:
 """
 LOOP = """\
 total = 0
-for i in range(60_000_000):
+for i in range(120_000_000):
     if i % 3:
         total += i * i % 7
 """
 # Each with its table, the work before the model, and the model.
 SCRIPTS = {
-    "fitting": (50_000, "", "RandomForestClassifier(100, random_state=0)"),
-    "wrangling": (800_000, WRANGLING, "LogisticRegression()"),
+    "fitting": (40_000, "", "RandomForestClassifier(100, random_state=0)"),
+    "wrangling": (1_100_000, WRANGLING, "LogisticRegression()"),
     "python-loop": (2_000, LOOP, "LogisticRegression()"),
 }
 
