@@ -10,4 +10,5 @@
   by hand. `steps` writes it all as a record.
 - Replaying: `scenes` picks the splits and `properties` the edits. `replaying` makes them,
   `comparing` tells what moved, `blaming` finds the line and `witnesses` words the evidence.
+  `masking` tells what a waived leak may hide.
 """

@@ -19,6 +19,7 @@ from foldproof.tracing.deadline import Overdue
 from foldproof.tracing.events import Events, at
 from foldproof.tracing.interpreter import Interpreter
 from foldproof.tracing.links import Links
+from foldproof.tracing.masking import hidden
 from foldproof.tracing.outcomes import Outcome, infer_outcome, stated_outcome
 from foldproof.tracing.properties import PROPERTIES, Known, Properties
 from foldproof.tracing.replaying import Replayer
@@ -120,11 +121,16 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
     record.steps, record.interim_scores = steps.steps, steps.interim
     _check_sources(record, scores)
     known = Known(group, time, record.rows.times, _banned(options.protocol), steps.classes)
+    waivers = options.protocol.spec.waivers if options.protocol else []
 
     def replays(among: list[Score]) -> Iterator[Replay]:
         scenes = pick_scenes(scores, among, stated)
         for scene in scenes[:MOST_SCENES]:
-            yield from Properties(Replayer(scene, scores, runs.replay), known).test()
+            properties = Properties(Replayer(scene, scores, runs.replay), known)
+            yield from properties.test()
+            if not scene.scores[0].interim:
+                for rule, cause in hidden(properties.replayer, properties.found, waivers):
+                    record.undecided.setdefault(rule, cause)
         if len(scenes) > MOST_SCENES:
             reason = f"only {MOST_SCENES} of {len(scenes)} ways of preparing the data were replayed"
             yield from (Replay(name, "unverified", reason) for name in PROPERTIES[:3])

@@ -43,7 +43,7 @@ class Properties:
         self.outcome = frozenset(self.scene.outcome.columns if self.scene.outcome else ())
         self.slice = list(replayer.links.slice(*self.scene.inputs))
         self._pushed: Events | None = None
-        self._found: list[Counterexample] = []
+        self.found: list[Counterexample] = []
 
     def test(self) -> Iterator[Replay]:
         tests = (self.outcomes, self.predictors, self.other_rows, self.imputation, self.banned)
@@ -65,10 +65,10 @@ class Properties:
             # The error's text could quote a cell.
             result = Replay(name, "unverified", f"the comparison failed ({type(error).__name__})")
         # A line that uses outcomes mostly uses predictors too. That is one leak.
-        places = {example.place for example in self._found}
+        places = {example.place for example in self.found}
         fresh = {(e.rule, e.place): e for e in found if e.place not in places}
         result.counterexamples = list(fresh.values())
-        self._found += fresh.values()
+        self.found += fresh.values()
         if result.status == "held" and fresh:
             result.status = "violated"
         elif result.status == "held" and found:
@@ -243,7 +243,7 @@ class Properties:
         return bool(culprit["local"] or both_sides or self.known.group in culprit.seen)
 
     def imputation(self) -> Iterator[Counterexample]:
-        if any(example.rule == "outcome-in-imputation" for example in self._found):
+        if any(example.rule == "outcome-in-imputation" for example in self.found):
             raise Inapplicable("held-out outcomes move imputed values already")
         if not self.outcome & self.scene.seen:
             raise Inapplicable("the outcome has no part in the model's input")
