@@ -244,3 +244,14 @@ def test_a_spec_adds_predictor_rules_and_waivers(traced, folder, clean_ending):
     result = traced(LEAK + clean_ending, protocol=load_protocol("spec.yaml"))
     assert {rule for rule, _ in result.errors} == {"forbidden-predictor", "predictor-count"}
     assert [f.rule for f in result.audit.findings if f.waived] == ["preprocessing-not-nested"]
+
+
+def test_stacked_windows_are_not_taken_for_the_first_one(traced):
+    result = traced("""
+        from sklearn.linear_model import Ridge
+        series = pd.read_csv("cohort.csv").sbp.values
+        X, y = np.array([series[i - 5 : i] for i in range(5, 200)]), series[5:200]
+        print(Ridge().fit(X[:150], y[:150]).score(X[150:], y[150:]))
+    """)
+    assert not result.errors
+    assert "traced" in result.doubts

@@ -190,6 +190,10 @@ class Choices:
         decision = link.decision
         assert decision
         if link.step["curve"] and link.step.name in CURVES:
+            if decision["labelled"]:
+                # By a figure made of the curve's rates, such as Youden's index.
+                behind = ancestry([decision], lambda node: not node["step"])
+                return any(node["combines"] for node in behind)
             return "arg" in decision.name or "idx" in decision.name
         # A comparison keeps the best so far only if one side comes of the comparison before.
         return decision["contest"] is None or decision.site in self._running

@@ -1,5 +1,6 @@
 """Sets two runs side by side, at a model's door."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,7 +31,8 @@ class Movement:
 
 def movement(old: Node, new: Node, table: SourceTable, rows: np.ndarray | None = None) -> Movement:
     """How a fit's or a prediction's input differs: in all its own rows, or in these positions."""
-    moved = Movement(settings=old["options"] != new["options"])
+    reweighted = not math.isclose(old["weights"] or 0, new["weights"] or 0, rel_tol=TOLERANCE)
+    moved = Movement(settings=old["options"] != new["options"] or reweighted)
     before, after = old["data"]["values"], new["data"]["values"]
     if old["inner"] and new["inner"]:
         before, after = old["inner"], new["inner"]

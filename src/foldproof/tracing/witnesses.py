@@ -22,7 +22,7 @@ def witness(
     elif moved.columns:
         effect = "which columns the model gets"
     elif moved.settings:
-        effect = "the model's settings"
+        effect = "the model's settings or weights"
     else:
         effect = "the figures behind an imputed value"
     place = (culprit or fallback).place

@@ -9,7 +9,7 @@ from . import measuring, rows, scoring, sources
 from .calls import Call
 from .estimators import is_estimator
 from .flows import EMPTY, Arg, Column, Tag, union
-from .reducing import DECISIONS, LOOKUPS, inherit, is_end, keep, statistic
+from .reducing import DECISIONS, LOOKUPS, inherit, keep, statistic, takes_an_end
 from .tagging import WINDOWS, tag_rows
 from .values import FEWEST_ROWS, is_a, is_from, kind, length, shape
 
@@ -92,7 +92,7 @@ def _at_hand(call: Call, result: Any) -> None:
         call.extras = tuple(node for arg in call.operands for node in arg.extras)
         return
     order = [n for n in holder.tag.nodes if n.facts.get("decision")] if holder.tag else []
-    if order and is_end(call.value(0)):
+    if order and takes_an_end(call, result):
         order = [inherit(call.node(order, end=True))]
     keys = [node for arg in call.args if not arg.cut for node in arg.nodes()]
     call.extras = (*keys, *order, *holder.extras)
@@ -104,7 +104,7 @@ def _as_rows(call: Call, result: Any, found: list[Arg]) -> bool:
         tag_rows(call, result, known[0], [known[1], *(arg for arg in found if arg is not known[1])])
         return True
     if len(size) == 2 and kind(result) == "array" and found and found[0].cut:
-        if size[1] == len(found[0].cut.rows) and call.name not in rows.SUMMARIES:
+        if rows.lie_across(size[1], found) and call.name not in rows.SUMMARIES:
             tag_rows(call, result, found[0].cut, found, across=True)
             return True
     if found or not size or size[0] < FEWEST_ROWS or call.name in rows.SUMMARIES:

@@ -25,6 +25,9 @@ SEEDS = ("random_state", "seed", "random_seed")
 # Settings that make no other candidate of a model.
 INCIDENTAL = (*SEEDS, "n_jobs", "verbose", "verbosity")
 NETWORK = ("units", "filters", "rate", "activation", "learning_rate")
+# Arguments that hold the sets to score during training.
+WATCHED = ("eval_set", "evals", "valid_sets", "validation_data")
+WATCHED_APART = (("eval_X", "eval_y"), ("X_val", "y_val"))
 MOST_MEMBERS = 500
 
 
@@ -107,7 +110,9 @@ def is_model(estimator: Any) -> bool:
     last = leaves[-1]
     if has(last, "get_support") or is_a(last, "ClusterMixin", "OutlierMixin", "DensityMixin"):
         return False
-    return has(last, "predict") or has(last, "predict_proba")
+    # A stack with the default last layer has no `predict` until it is fitted.
+    declared = is_a(last, "ClassifierMixin", "RegressorMixin")
+    return declared or has(last, "predict") or has(last, "predict_proba")
 
 
 def role(leaf: Any, fitted: bool) -> str:
@@ -180,22 +185,33 @@ def used_columns(estimator: Any, table: Any) -> list[int] | None:
 
 def watched_sets(call: Any, estimator: Any) -> tuple[list[Any], bool]:
     """The sets that a booster or a network scores as it trains, and whether they steer it."""
-    given = call.value(None, "eval_set", "evals", "valid_sets", "validation_data")
-    if given is None and (inputs := call.value(None, "eval_X")) is not None:
-        outcomes = call.value(None, "eval_y")
-        given = list(zip(inputs, outcomes)) if isinstance(inputs, tuple) else [(inputs, outcomes)]
+    passed = _fit_arguments(call)
+    given = next((passed[name] for name in WATCHED if name in passed), None)
+    for x, y in WATCHED_APART:
+        if (inputs := passed.get(x)) is not None:
+            pair: Any = inputs, passed.get(y)
+            given = list(zip(*pair)) if isinstance(inputs, tuple) else [pair]
     if given is None and call.name == "train" and kind(call.value(3)) == "list":
         given = call.value(3)
     if given is None:
         return [], False
     single = kind(given) != "list" or (len(given) > 1 and kind(given[0]) in ("frame", "array"))
-    options = {**(estimator if isinstance(estimator, dict) else settings(estimator))}
-    options.update({name: arg.value for name, arg in call.kwargs.items()})
+    learner = (steps(estimator) or [estimator])[-1]
+    options = {**(learner if isinstance(learner, dict) else settings(learner)), **passed}
     callbacks = options.get("callbacks") or []
     callbacks = callbacks if kind(callbacks) == "list" else [callbacks]
     stops = any(value for name, value in options.items() if name.startswith("early_stopping"))
-    stops = stops or is_from(estimator, "catboost") and options.get("use_best_model") is not False
+    stops = stops and getattr(learner, "do_early_stopping_", True)
+    stops = stops or is_from(learner, "catboost") and options.get("use_best_model") is not False
     return [given] if single else list(given), stops or any(map(_steers, callbacks))
+
+
+def _fit_arguments(call: Any) -> dict[str, Any]:
+    """By their own names, though they go through a pipeline or a cross-validation."""
+    passed = {name: arg.value for name, arg in call.kwargs.items()}
+    if kind(packed := call.value(None, "params", "fit_params")) == "dict":
+        passed.update(packed)
+    return {name.rpartition("__")[2]: value for name, value in passed.items() if value is not None}
 
 
 def _steers(callback: Any) -> bool:

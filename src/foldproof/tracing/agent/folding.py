@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from . import estimators, handing, learning, reducing, rows, scoring
+from . import estimators, handing, learning, predicting, reducing, rows, scoring
 from .calls import Call, Handler
 from .flows import Column, Node, Tag
 from .handing import Handed
@@ -75,6 +75,7 @@ def cross_validate(call: Call) -> Handler:
         fit = learning.model_node(
             call, estimator, training, wanted, [settings, *bases], options=text, inner=inner[0]
         )
+        predicting.monitored(call, fit, estimator)
         predictions.append(
             scoring.prediction(call, fit, held_out, context=call.context, inner=inner[1])
         )

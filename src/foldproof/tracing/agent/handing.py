@@ -9,7 +9,7 @@ from . import rows
 from .calls import Call
 from .estimators import described, is_estimator, members, used_columns
 from .flows import Arg, Cut, Tag, union
-from .values import checksum, is_a, kind, labels, length, matrix, np, shape
+from .values import checksum, is_a, kind, labels, length, matrix, np, shape, summary
 
 # Values are kept for the first runs of each site, and for a spread of rows if they are many.
 MOST_SNAPSHOTS, MOST_CELLS = 30, 2_000_000
@@ -108,6 +108,13 @@ def inner(call: Call, pipeline: Any, table: Any, cut: Cut | None) -> Any:
         return snapshot(call, matrix(table), cut)
     except Exception:
         return UNSEEN
+
+
+def row_weights(call: Call) -> float | None:
+    """A figure that moves with a fit's weights, though not with their scale."""
+    given = (arg.value for name, arg in call.kwargs.items() if name.endswith("sample_weight"))
+    cells = next((matrix(value) for value in given if length(value)), None)
+    return summary(cells / cells.mean()) if cells is not None and cells.mean() > 0 else None
 
 
 def options(call: Call, estimator: Any) -> str:

@@ -130,6 +130,7 @@ def fitted(
     node.facts.update(
         options=text, inner=handing.inner(call, estimator, data.whole.value, data.cut)
     )
+    node.facts["weights"] = handing.row_weights(call)
     node.facts["calibrator"] = bool(bases) and not is_a(estimator, "_BaseStacking")
     node.facts["weighted"] = (
         node.facts.get("weighted") or call.arg(None, "class_weight") is not None

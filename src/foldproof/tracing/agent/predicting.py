@@ -108,13 +108,14 @@ def monitored(call: Call, model: Node, estimator: Any) -> list[Node]:
     """Sets scored during training. The last one, or all for LightGBM, may decide when it stops."""
     sets, steers = estimators.watched_sets(call, estimator)
     trained, curves = model.facts["data"]["cut"], []
+    inside = any(is_from(leaf, "lightgbm") for leaf in estimators.steps(estimator))
+    lightgbm = inside or call.home.startswith("lightgbm")
     for number, item in enumerate(sets):
         pair = item if kind(item) == "list" else [item]
         inputs, _ = handing.unpack(call, call.wrap(pair[0]), None)
         cut = handing.cut_of(call, inputs)
         if cut and trained and np.array_equal(cut.rows, trained.rows):
             continue
-        lightgbm = call.home.startswith("lightgbm")
         if steers and (lightgbm or number == len(sets) - 1):
             model.facts.setdefault("stopped_on", []).append(cut)
         elif estimators.is_keras(estimator):

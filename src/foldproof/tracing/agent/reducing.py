@@ -15,6 +15,8 @@ DECISIONS = {
     *("nanargmin", "idxmax", "idxmin", "sorted", "sort", "sort_values", "argsort", "nlargest"),
     *("nsmallest", "argpartition", "rank", "lt", "le", "gt", "ge", "query", "most_common"),
 }
+# These keep each figure's label, or the rest of its row.
+RANKINGS = ("sort_values", "nlargest", "nsmallest")
 AVERAGES = {
     *("mean", "nanmean", "fmean", "average", "median", "nanmedian", "sum", "add", "iadd", "std"),
     *("agg", "aggregate", "describe", "pivot_table"),
@@ -37,7 +39,14 @@ def first_fact(nodes: Any, fact: str) -> Any:
     return next((node.facts[fact] for node in nodes if fact in node.facts), None)
 
 
-def is_end(key: Any) -> bool:
+def takes_an_end(call: Call, result: Any) -> bool:
+    """The first or last item, or a few of them. Of a ranking, that keeps only the best."""
+    if call.name == "pop" and not call.args:
+        return True
+    key = call.value(0) if call.name in ("getitem", "pop") else None
+    key = key[0] if isinstance(key, tuple) and key else key
+    if call.receiver and (isinstance(key, slice) or call.name in ("head", "tail")):
+        return (length(result) or 0) < (length(call.receiver.value) or 0)
     return isinstance(key, int) and key in (0, -1)
 
 
@@ -59,6 +68,7 @@ def statistic(call: Call, result: Any) -> Node:
         name in ("gt", "le") and kind(call.value(0)) in ("plain", "number") and call.value(0) == 0
     )
     decides = (name in DECISIONS and not zero) or call.home.startswith(OPTIMISERS)
+    end = takes_an_end(call, result)
     if call.name == "getitem" and call.receiver:
         call.receiver.narrow(call.args[0].value)
     node = call.join([*call.operands, *call.yielded], *call.given, decision=decides and not found)
@@ -68,7 +78,10 @@ def statistic(call: Call, result: Any) -> Node:
     for fact in ("random", "splitter"):
         if site := first_fact(parents, fact):
             node.facts[fact] = site
-    if name == "getitem" and is_end(call.value(0)):
+    if decides:
+        first = result[0] if type(result) is list and result else result
+        node.facts["labelled"] = name in RANKINGS or isinstance(first, tuple)
+    if end:
         node.facts["end"] = True
     if name in ("lt", "le", "gt", "ge"):
         node.facts["contest"] = all(any(n.scored for n in arg.nodes()) for arg in call.operands)

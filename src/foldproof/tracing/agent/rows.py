@@ -88,6 +88,13 @@ def _reordered(call: Call, result: Any, arg: Arg, cut: Cut) -> Cut | None:
     return picked(call, cut, np.ravel(moved)) if np.size(moved) == length(result) else cut
 
 
+def lie_across(width: int, found: list[Arg]) -> bool:
+    """Whether a result has a column for each row. Windows that are stacked each have their own."""
+    first, *others = (arg.cut.rows for arg in found if arg.cut)
+    alike = (np.array_equal(first, other) for other in others if len(other) == width)
+    return len(first) == width and all(alike)
+
+
 def _reduces_columns(call: Call, result: Any, arg: Arg) -> bool:
     """A square table's column means have as many entries as it has rows."""
     square = len(set(shape(arg.value))) == 1 and len(shape(arg.value)) == 2

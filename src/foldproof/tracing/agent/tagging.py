@@ -48,7 +48,9 @@ def tag_rows(
         made, others = [[Column(node) for node in predictions]] * len(made), []
     first = found[0].tag
     assert first
-    options.setdefault("pick", bool(others) and name in PICKERS and labels(result) is not None)
+    # Where the rows lie across, the first axis holds the columns.
+    picks = name in PICKERS and labels(result) is not None or across and name == "getitem"
+    options.setdefault("pick", bool(others) and picks)
     call.keys |= _vocabulary(name, result, first)
     local = name in WINDOWS or first.local
     groups: dict[Any, list[int]] = {}
