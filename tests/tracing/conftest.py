@@ -23,6 +23,7 @@ REPRESENTATIVE = {
     *("visits-in-plain-folds", "unsorted-slices", "dropped-after-renumbering", "apparent-only"),
     *("statistics-for-a-table", "exclusions-and-fixed-bands", "folds-by-hand", "three-way-split"),
     *("models-side-by-side", "optimism-bootstrap", "lagged-outcomes", "smote-on-train"),
+    *("blend-scored-by-hand", "metrics-that-use-outcomes-twice"),
 }
 IMPORTS = """\
 import numpy as np

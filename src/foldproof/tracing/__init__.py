@@ -10,5 +10,6 @@
   by hand. `steps` writes it all as a record.
 - Replaying: `scenes` picks the splits and `properties` the edits. `replaying` makes them,
   `comparing` tells what moved, `blaming` finds the line and `witnesses` words the evidence.
-  `masking` tells what a waived leak may hide.
+  `masking` tells what a waived leak may hide. `adjustments` finds predictions that outcomes may
+  have changed after the model made them, and `blending` replays those up to their score.
 """

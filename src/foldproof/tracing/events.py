@@ -35,6 +35,10 @@ class Node(Item):
     key: str = ""
     # Every source column that had a part in it.
     seen: frozenset[str] = frozenset()
+    # Those that it takes in itself, and not only through its parents.
+    brings: frozenset[str] = frozenset()
+    # It holds a model's predictions, row by row.
+    predicted: bool = False
 
     @property
     def call(self) -> str:

@@ -14,6 +14,7 @@ from foldproof.probes.scans import find_duplicates, scan
 from foldproof.record.observations import Replay, RowFacts
 from foldproof.record.record import Provenance, Record
 from foldproof.spec.study import Protocol
+from foldproof.tracing.blending import Blends
 from foldproof.tracing.choices import Choices
 from foldproof.tracing.deadline import Overdue
 from foldproof.tracing.events import Events, at
@@ -122,6 +123,9 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
     _check_sources(record, scores)
     known = Known(group, time, record.rows.times, _banned(options.protocol), steps.classes)
     waivers = options.protocol.spec.waivers if options.protocol else []
+    blends = (
+        Blends(scores, outcome, runs.replay, known.times) if outcome and outcome.columns else None
+    )
 
     def replays(among: list[Score]) -> Iterator[Replay]:
         scenes = pick_scenes(scores, among, stated)
@@ -131,6 +135,8 @@ def _fill(record: Record, runs: Runs, options: Options) -> None:
             if not scene.scores[0].interim:
                 for rule, cause in hidden(properties.replayer, properties.found, waivers):
                     record.undecided.setdefault(rule, cause)
+        if blends:
+            yield from blends.test([score for score in among if score.role != "optimism"])
         if len(scenes) > MOST_SCENES:
             reason = f"only {MOST_SCENES} of {len(scenes)} ways of preparing the data were replayed"
             yield from (Replay(name, "unverified", reason) for name in PROPERTIES[:3])

@@ -52,7 +52,7 @@ class Replayer:
             "columns": edit.columns,
             "outcomes": scene.outcome.columns if scene.outcome else (),
             "keys": sorted(frozenset().union(*(node["keys"] or () for node in feeding))),
-            "awaited": sorted({node.call for node in scene.watched}),
+            "awaited": sorted({node.call for node in scene.awaited}),
             "needed": sorted(needed),
             "masks": sorted(self.links.masks),
             "created": [event["path"] for event in self.first["created"]],
@@ -62,7 +62,7 @@ class Replayer:
         return self._launch(plan, {**arrays, "edited": edit.ids, "donors": edit.donors})
 
     def is_complete(self, events: Events) -> bool:
-        return all(node.key in events.nodes for node in self.scene.watched)
+        return all(node.key in events.nodes for node in self.scene.awaited)
 
     @cached_property
     def _plain(self) -> Events:

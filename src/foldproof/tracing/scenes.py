@@ -20,6 +20,8 @@ class Scene:
     # A bootstrap need only repeat the steps that learn from outcomes.
     resample: bool
     scores: list[Score] = field(default_factory=list)
+    # Scoring calls, for a replay that must go on past the predictions.
+    endings: list[Node] = field(default_factory=list)
 
     @property
     def watched(self) -> list[Node]:
@@ -29,7 +31,11 @@ class Scene:
     def inputs(self) -> list[Node]:
         """What the watched fits and predictions were made from."""
         fits = (parent for score in self.scores for parent in score.fit.parents)
-        return [*fits, *(score.prediction["data"]["node"] for score in self.scores)]
+        return [*fits, *(score.prediction["data"]["node"] for score in self.scores), *self.endings]
+
+    @property
+    def awaited(self) -> list[Node]:
+        return [*self.watched, *self.endings]
 
     @property
     def seen(self) -> frozenset[str]:

@@ -58,6 +58,8 @@ class Node:
         self.parents = tuple(dict.fromkeys(parents))
         # Every source column that had a part in it.
         self.seen: frozenset[str] = union([seen, *(parent.seen for parent in self.parents)])
+        # Those that it takes in itself, and not only through its parents.
+        self.brings: frozenset[str] = seen
         # Predictions that it holds row by row, and fits whose parameters it holds.
         self.predictions: frozenset[Node] = EMPTY
         self.models: frozenset[Node] = EMPTY

@@ -73,7 +73,8 @@ class Journal:
             fields = {"id": item.id, "place": item.site, "parents": item.parents}
             fields.update(name=item.site.name, facts=item.facts)
             if isinstance(item, Node):
-                self._add({"event": "node", "key": item.key, "seen": item.seen, **fields})
+                fields.update(key=item.key, seen=item.seen, brings=item.brings)
+                self._add({"event": "node", "predicted": bool(item.predictions), **fields})
                 continue
             if item.on_write:
                 item.on_write()

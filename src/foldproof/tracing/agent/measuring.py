@@ -52,6 +52,14 @@ def by_rows(
                 note_fill(call, node, _cells(old, positions), cells, cut)
 
 
+def held(call: Call, args: list[Arg]) -> list[float] | None:
+    """The held-out rows of each operand, in a call that the replay is waiting for."""
+    if call.run.replay and call.key in call.run.replay["awaited"]:
+        with suppress(*UNMEASURABLE):
+            return [_by_side(call, matrix(arg.value), arg.cut)["held"] for arg in args if arg.cut]
+    return None
+
+
 def _by_side(call: Call, cells: Any, cut: Cut) -> dict[str, float]:
     return dict(zip(SIDES, (_side_weights(call.run, cut) @ row_totals(cells)).tolist()))
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Iterable
 
 from . import measuring, rows
 from .calls import Call
-from .flows import EMPTY, Arg, Cut, Node, union
+from .flows import EMPTY, Arg, Column, Cut, Node, union
 from .handing import Handed
 from .values import checksum, kind, matrix, np, shape
 
@@ -31,8 +31,11 @@ def score(
     parents: Any,
     result: Any = None,
     truth: Arg | None = None,
+    beside: Iterable[Column] = (),
+    **facts: Any,
 ) -> Node:
-    node = call.node(parents, step="score", rows=cut, predictions=sorted(predictions, key=_order))
+    ordered = sorted(predictions, key=_order)
+    node = call.node(parents, step="score", rows=cut, predictions=ordered, **facts)
     node.facts.update(context=call.context, curve=len(shape(result)) > 0 and call.name != "score")
     if kind(result) == "number":
         node.facts["value"] = float(result)
@@ -43,6 +46,7 @@ def score(
         if predicted and len(predicted.rows) == len(truth.cut.rows):
             node.facts["matched"] = rows.tied(call, predicted, truth.cut)
     node.scored = call.vital = True
+    note_beside(node, beside)
     measuring.whole(call, node, result, [])
     if call.occurrence <= MOST_SCORES or any(not one.facts.get("scored") for one in predictions):
         for one in predictions:
@@ -78,7 +82,14 @@ def by_hand(call: Call, result: Any, found: list[Arg]) -> Node | None:
     cut = cuts[0] if cuts else next((node.span for node in nodes if node.span), None)
     parents = call.join(call.operands, *call.given).parents
     truths = [arg for arg in found if metric and not any(n.predictions for n in arg.nodes())]
-    return score(call, predictions, cut, parents, result, next(iter(truths), None))
+    estimates = measuring.held(call, [arg for arg in found if metric and arg not in truths])
+    truth = next(iter(truths), None)
+    columns = [column for arg in found if arg.tag for column in arg.tag.columns]
+    facts = {"metric": metric, "estimates": estimates}
+    node = score(call, predictions, cut, parents, result, truth, columns, **facts)
+    call.run.answers.append(node)
+    call.run.reached(call.key)
+    return node
 
 
 def _meets_outcomes(call: Call, found: list[Arg], nodes: list[Node]) -> bool:
@@ -127,6 +138,13 @@ def by_formula(call: Call, table: Arg, others: list[Node]) -> list[Node]:
     ]
     call.run.reached(call.key)
     return made
+
+
+def note_beside(node: Node, columns: Iterable[Column]) -> None:
+    """The other columns that predictions meet in it. Those fresh from a source share one node."""
+    if node.predictions or node.scored:
+        others = (c for c in columns if c.origin and not c.node.predictions)
+        node.facts["beside"] = [c for c in dict.fromkeys(others) if c.node in node.parents]
 
 
 def note_steering(call: Call, node: Node, origin: frozenset[str], others: list[Node]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import deriving, measuring, reducing, rows, tagging
+from . import deriving, measuring, reducing, rows, scoring, tagging
 from .calls import Call, Handler
 from .flows import MOST_ITEMS, UNKNOWN, Arg, Column, Node, Tag, item_key, union
 from .selecting import column_positions, is_all, is_mask, is_single, row_positions, split_key
@@ -133,11 +133,14 @@ def _write(call: Call, holder: Arg, value: Arg, column_key: Any, whole: bool, ol
             named = tag.labels is not None and tag.labels[position] in fresh
             node = nodes[parents] = call.node([*parents, *others], sieve, fresh=named)
             node.predictions = union(parent.predictions for parent in parents)
+            scoring.note_beside(node, parts)
+            node.facts["partly"] = not whole
         if not origin and not nodes[parents].predictions:
             origin = sieve or (
                 nodes[parents].seen if not value.cut and length(value.value) else origin
             )
         nodes[parents].seen |= origin
+        nodes[parents].brings |= origin
         tag.columns[position] = Column(nodes[parents], origin)
     if call.run.replay and call.occurrence <= 200:
         cells = _target(call, holder, column_key)

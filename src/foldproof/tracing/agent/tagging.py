@@ -68,6 +68,7 @@ def tag_rows(
         else:
             node = call.node([*parents, *others], union(origins), local=local, **options)
             node.predictions = union(parent.predictions for parent in parents)
+            scoring.note_beside(node, made[positions[0]])
             scoring.note_steering(call, node, union(origins), others)
             measuring.by_rows(call, node, None if across else result, cut, positions, found[0])
         for position, origin in zip(positions, origins):
